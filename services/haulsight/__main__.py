@@ -1,0 +1,3 @@
+from haulsight.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Logo classes and their galleries, in and out of folders and spreadsheets."""

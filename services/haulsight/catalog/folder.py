@@ -1,0 +1,84 @@
+"""A catalog on disk: classes.csv, and a folder of pictures for each class under gallery/."""
+
+import hashlib
+import logging
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+from uuid import uuid4
+
+import numpy as np
+
+from haulsight.catalog.classes import make_class, name_key, read_classes
+from haulsight.errors import BadInputError
+from haulsight.freight.companies import LogoClass
+from haulsight.inference.models import MARK_DESCRIBER
+from haulsight.inference.runner import Floats, Runner
+from haulsight.media.files import find_media
+from haulsight.media.images import read_image
+from haulsight.settings import Settings
+from haulsight.vision.index import Index
+from haulsight.vision.logos.descriptors import describe
+from haulsight.vision.logos.gallery import Gallery
+
+STARTER = Path(__file__).with_name("starter")
+
+log = logging.getLogger(__name__)
+
+# What some file system forbids in a folder's name, or would drop from its ends.
+_UNSAFE = re.compile(r'[%/\\:*?"<>|]|^\.|\.$')
+
+
+@dataclass(frozen=True)
+class Catalog:
+    classes: list[LogoClass]
+    pictures: list[tuple[str, Path]]  # each with its class's name
+
+
+def gallery_folder(catalog: Path, name: str) -> Path:
+    return catalog / "gallery" / _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", name)
+
+
+def read_catalog(path: Path) -> Catalog:
+    """`path` is a catalog folder, or a class list by itself."""
+    if path.is_file():
+        return Catalog(read_classes(path), [])
+    entries = {entry.name.lower(): entry for entry in path.glob("*")}
+    listing, gallery = entries.get("classes.csv"), entries.get("gallery")
+    if not listing and not gallery:
+        raise BadInputError(
+            f"{path}: not a catalog folder, since it has no classes.csv or gallery/"
+        )
+    folders = sorted(each for each in gallery.glob("[!.]*") if each.is_dir()) if gallery else []
+    classes = read_classes(listing) if listing else [make_class(unquote(f.name)) for f in folders]
+    # Windows drops the full stop from a folder called "Prime Inc."
+    names = {name_key(each.name).rstrip("."): each.name for each in classes}
+    names |= {name_key(each.name): each.name for each in classes}
+    pictures = []
+    for folder in folders:
+        if name := names.get(name_key(unquote(folder.name))):
+            pictures += [(name, picture) for picture in find_media([folder])]
+        else:
+            log.warning("%s: skipped, since classes.csv has no class of that name", folder)
+    return Catalog(classes, pictures)
+
+
+def index_catalog(catalog: Catalog, runner: Runner, settings: Settings) -> Index:
+    """Descriptors are cached by each picture's content, so only new pictures cost time."""
+    cache = settings.cache_dir / "descriptors" / MARK_DESCRIBER.tag
+    cache.mkdir(parents=True, exist_ok=True)
+
+    def descriptor(picture: Path) -> Floats:
+        with picture.open("rb") as file:
+            cached = cache / hashlib.file_digest(file, "sha256").hexdigest()
+        if not cached.exists():
+            partial = cache / uuid4().hex
+            describe(runner, [read_image(picture)]).tofile(partial)
+            partial.replace(cached)
+        return np.fromfile(cached, np.float32)
+
+    with ThreadPoolExecutor(settings.threads) as pool:
+        descriptors = list(pool.map(descriptor, [picture for _, picture in catalog.pictures]))
+    return Index(catalog.classes, Gallery([name for name, _ in catalog.pictures], descriptors))

@@ -1,0 +1,34 @@
+"""`haulsight models`."""
+
+import typer
+
+from haulsight.cli.terminal import print_table, tell
+from haulsight.inference.folder import model_file
+from haulsight.inference.models import MODELS, HubWeights
+from haulsight.settings import Settings
+
+app = typer.Typer(no_args_is_help=True, help="The networks and their weights.")
+
+
+@app.command("list")
+def list_models() -> None:
+    """Show each network, where it comes from and its licence."""
+    rows = []
+    for model in MODELS:
+        source = model.source
+        origin = (
+            source.repository
+            if isinstance(source, HubWeights)
+            else f"{source.package}/{source.path}"
+        )
+        rows.append((model.tag, origin, model.licence))
+    print_table(("Model", "Source", "Licence"), rows)
+
+
+@app.command()
+def fetch() -> None:
+    """Fetch and build every network now, so that later runs need no connection."""
+    folder = Settings().models
+    for model in MODELS:
+        model_file(folder, model, model.cpu_precision)
+    tell(f"The models are in {folder}")

@@ -1,0 +1,1 @@
+"""A drawn road with invented fleets, for trying the pipeline without photos."""

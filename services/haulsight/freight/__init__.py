@@ -1,0 +1,1 @@
+"""Companies, their industries and what they haul."""

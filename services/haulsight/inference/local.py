@@ -1,0 +1,85 @@
+"""Running the networks in this process: on CUDA where it is present, else on the CPU."""
+
+import sys
+import threading
+from collections.abc import Callable
+from importlib.metadata import distributions
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from haulsight.inference.folder import model_file
+from haulsight.inference.models import INPUT, Model
+from haulsight.inference.runner import Floats
+
+Session = Callable[[NDArray[np.uint8]], Floats]
+
+
+class LocalRunner:
+    """Loads each model when it is first needed, so none is paid for that is not used."""
+
+    def __init__(self, model_dir: Path, compiled_dir: Path, threads: int) -> None:
+        self._model_dir, self._compiled_dir, self._threads = model_dir, compiled_dir, threads
+        self._sessions: dict[Model, Session] = {}
+        self._loading = threading.Lock()
+        self._cuda = _cuda_present()
+
+    def run(self, model: Model, pixels: NDArray[np.uint8]) -> Floats:
+        if model not in self._sessions:
+            self.prepare(model)
+        return self._sessions[model](pixels)
+
+    def prepare(self, model: Model) -> None:
+        with self._loading:
+            if model in self._sessions:
+                return
+            if self._cuda:
+                session = onnxruntime_session(model_file(self._model_dir, model))
+            else:
+                path = model_file(self._model_dir, model, model.cpu_precision)
+                session = _openvino_session(path, self._compiled_dir, self._threads)
+            # OpenVINO's bindings deadlock if two threads make the process's first call together.
+            session(np.zeros((1, *model.sizes[0], 3), np.uint8))
+            self._sessions[model] = session
+
+
+def _cuda_present() -> bool:
+    if not any(distributions(name="onnxruntime-gpu")):
+        return False
+    import onnxruntime
+
+    return any(device.ep_name == "CUDAExecutionProvider" for device in onnxruntime.get_ep_devices())
+
+
+def onnxruntime_session(path: Path, provider: str = "CUDAExecutionProvider") -> Session:
+    import onnxruntime
+
+    if provider == "CUDAExecutionProvider":
+        onnxruntime.preload_dlls()
+    session = onnxruntime.InferenceSession(path, providers=[provider])
+    return lambda pixels: np.asarray(session.run(None, {INPUT: pixels})[0])
+
+
+def _openvino_session(path: Path, compiled_dir: Path, threads: int) -> Session:
+    # Importing openvino reports usage through this module unless it cannot be imported.
+    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+    import openvino
+
+    # One stream per calling thread, each on one core, beats all cores on one picture.
+    settings = {
+        "NUM_STREAMS": threads,
+        "INFERENCE_NUM_THREADS": threads,
+        "ENABLE_CPU_PINNING": False,
+        "CACHE_DIR": str(compiled_dir),
+    }
+    compiled = openvino.Core().compile_model(path, "CPU", settings)
+    own = threading.local()
+
+    def run(pixels: NDArray[np.uint8]) -> Floats:
+        if not hasattr(own, "request"):
+            own.request = compiled.create_infer_request()
+        # Picture by picture: a CPU gains nothing from a batch, and each new shape costs memory.
+        return np.concatenate([own.request.infer(picture[None])[0] for picture in pixels])
+
+    return run

@@ -1,0 +1,38 @@
+"""The one picture type, and the ways every stage scales it."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+# Upright RGB, shape (height, width, 3).
+Pixels = NDArray[np.uint8]
+
+
+def resize(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+    """Stretch to (height, width), without aliasing on the way down or blocks on the way up."""
+    height, width = size
+    # Halving has a fast path in OpenCV, which area averaging at any other ratio lacks.
+    while pixels.shape[0] >= 2 * height and pixels.shape[1] >= 2 * width:
+        even = pixels[: pixels.shape[0] & ~1, : pixels.shape[1] & ~1]
+        pixels = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    narrowed = min(width, pixels.shape[1]), min(height, pixels.shape[0])
+    if pixels.shape[0] > 1.5 * height or pixels.shape[1] > 1.5 * width:
+        pixels = np.asarray(cv2.resize(pixels, narrowed, interpolation=cv2.INTER_AREA))
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_CUBIC))
+
+
+def scale(pixels: Pixels, factor: float) -> Pixels:
+    height, width = (max(1, round(side * factor)) for side in pixels.shape[:2])
+    return resize(pixels, (height, width))
+
+
+def shrink(pixels: Pixels, longest_side: int) -> Pixels:
+    factor = longest_side / max(pixels.shape[:2])
+    return scale(pixels, factor) if factor < 1 else pixels
+
+
+def pad(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+    """Place at the top left of a grey canvas: grey is zero to the networks."""
+    canvas = np.full((*size, 3), 127, np.uint8)
+    canvas[: pixels.shape[0], : pixels.shape[1]] = pixels[: size[0], : size[1]]
+    return canvas

@@ -1,0 +1,1 @@
+"""The image branch: propose marks, describe them, search the gallery."""

@@ -1,0 +1,1 @@
+"""The text branch: find lines, read them, match names."""

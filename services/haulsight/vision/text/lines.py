@@ -1,0 +1,75 @@
+"""Finding the lines of lettering in a part of a frame."""
+
+import math
+
+import cv2
+import numpy as np
+
+from haulsight.inference.models import TEXT_DETECTOR
+from haulsight.inference.runner import Floats, Runner
+from haulsight.media.pixels import Pixels, resize
+from haulsight.vision.boxes import Box
+
+# A pixel belongs to a line above the first probability; a line needs the second on average.
+PIXEL_SCORE = 0.2
+LINE_SCORE = 0.4
+# The detector marks a line's shrunken core. This is the factor it was trained to be grown by.
+UNSHRINK = 1.6
+# Enlarging helps the detector find small lettering, up to about this many times.
+MOST_ENLARGEMENT = 3.0
+
+
+def find_lines(runner: Runner, frame: Pixels, area: Box, pixel_budget: int) -> list[Floats]:
+    """Each line's corners in the frame, clockwise from top left, the tallest lettering first."""
+    height, width = _canvas(area, pixel_budget)
+    heat = runner.run(TEXT_DETECTOR, resize(area.crop(frame), (height, width))[None])[0]
+    contours, _ = cv2.findContours(
+        (heat > PIXEL_SCORE).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    stretch = np.array([area.width / width, area.height / height], np.float32)
+    lines = []
+    for contour in contours:
+        x, y, w, h = cv2.boundingRect(contour)
+        core = heat[y : y + h, x : x + w]
+        if min(w, h) < 3 or core[core > PIXEL_SCORE].mean() < LINE_SCORE:
+            continue
+        corners = _outline(contour.reshape(-1, 2).astype(np.float32))
+        lines.append(((corners + 0.5) * stretch + area[:2]).astype(np.float32))
+    return sorted(lines, key=lambda corners: -min(line_size(corners)))
+
+
+def line_size(corners: Floats) -> tuple[float, float]:
+    """A line's length and height."""
+    return math.dist(corners[0], corners[1]), math.dist(corners[0], corners[3])
+
+
+def _canvas(area: Box, pixel_budget: int) -> tuple[int, int]:
+    """The detector size nearest to the area's shape and to the detail that it holds."""
+    wanted = min(pixel_budget, area.area * MOST_ENLARGEMENT**2)
+
+    def misfit(size: tuple[int, int]) -> float:
+        height, width = size
+        distortion = math.log(width / height * area.height / area.width)
+        return abs(distortion) + abs(math.log(height * width / wanted))
+
+    return min(TEXT_DETECTOR.sizes, key=misfit)
+
+
+def _outline(core: Floats) -> Floats:
+    """The parallelogram around a core, grown to cover the letters.
+
+    Lettering on a truck seen at an angle climbs while its strokes stay upright, so the ends of
+    the outline are vertical: a rotated rectangle would hand the reader slanted letters.
+    """
+    _, (length, thickness), degrees = cv2.minAreaRect(core)
+    if thickness > length:
+        length, thickness, degrees = thickness, length, degrees + 90
+    slope = math.tan(math.radians(degrees))
+    if abs(slope) > 1 or length < 1.3 * thickness:
+        slope = 0
+    margin = UNSHRINK * (length + 1) * (thickness + 1) / (2 * (length + thickness + 2))
+    x, level = core[:, 0], core[:, 1] - slope * core[:, 0]
+    left, right = x.min() - margin, x.max() + margin
+    top, bottom = level.min() - margin, level.max() + margin
+    corners = (left, top), (right, top), (right, bottom), (left, bottom)
+    return np.array([(x, y + slope * x) for x, y in corners], np.float32)

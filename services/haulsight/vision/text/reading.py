@@ -1,0 +1,68 @@
+"""Reading lines of lettering."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from haulsight.inference.models import ALPHABET, TEXT_READER
+from haulsight.inference.runner import Floats, Runner, run_batched
+from haulsight.media.pixels import Pixels, pad, resize
+from haulsight.vision.boxes import Box
+from haulsight.vision.text.lines import line_size
+
+# Lettering seen at an angle is narrow, and reads better widened by up to this much.
+MOST_WIDENING = 1.6
+# A line may be squeezed this far to fit the cheaper, narrower input.
+MOST_SQUEEZE = 0.8
+
+
+@dataclass(frozen=True)
+class Line:
+    box: Box
+    text: str
+    certainty: tuple[float, ...]  # the reader's probability for each character of the text
+
+    @property
+    def confidence(self) -> float:
+        return sum(self.certainty) / (len(self.certainty) or 1)
+
+
+def read_lines(runner: Runner, frame: Pixels, outlines: Sequence[Floats]) -> list[Line]:
+    """One line for each outline. Its text is empty if nothing could be read."""
+    lattices = run_batched(runner, TEXT_READER, [_strip(frame, corners) for corners in outlines])
+    return [
+        Line(bounds(corners).clip(Box.of(frame)), *_decode(lattice))
+        for corners, lattice in zip(outlines, lattices, strict=True)
+    ]
+
+
+def bounds(corners: Floats) -> Box:
+    return Box.rounded([*corners.min(0).tolist(), *corners.max(0).tolist()])
+
+
+def _strip(frame: Pixels, corners: Floats) -> Pixels:
+    """The line cut out at full resolution, levelled, and fitted to one of the reader's sizes."""
+    length, tall = (max(2, round(side)) for side in line_size(corners))
+    level = np.array([(0, 0), (length, 0), (length, tall)], np.float32)
+    transform = cv2.getAffineTransform(corners[:3], level)
+    cut = cv2.warpAffine(
+        frame, transform, (length, tall), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    height = TEXT_READER.sizes[0][0]
+    natural = height * length / tall
+    widths = [width for _, width in TEXT_READER.sizes]
+    width = next((width for width in widths if width >= natural * MOST_SQUEEZE), widths[-1])
+    filled = min(width, max(height, round(natural * MOST_WIDENING)))
+    return pad(resize(np.asarray(cut), (height, filled)), (height, width))
+
+
+def _decode(lattice: Floats) -> tuple[str, tuple[float, ...]]:
+    """Greedy CTC: the likeliest column at each step, without repeats and blanks."""
+    best = lattice.argmax(1)
+    starts = np.flatnonzero(np.diff(best, prepend=-1))
+    peaks = np.maximum.reduceat(lattice.max(1), starts)
+    kept = best[starts] > 0
+    text = "".join(ALPHABET[column - 1] for column in best[starts][kept])
+    return text, tuple(round(peak, 2) for peak in peaks[kept].tolist())

@@ -1,0 +1,45 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from haulsight.catalog.folder import STARTER, index_catalog, read_catalog
+from haulsight.demo.scene import write_demo
+from haulsight.inference.backends import open_runner
+from haulsight.settings import Settings
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def runner():
+    return open_runner(Settings())
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo's frame and catalog folder."""
+    return write_demo(tmp_path_factory.mktemp("demo"))
+
+
+@pytest.fixture(scope="session")
+def demo_index(demo, runner):
+    return index_catalog(read_catalog(demo[1]), runner, Settings())
+
+
+@pytest.fixture(scope="session")
+def starter_index(runner):
+    return index_catalog(read_catalog(STARTER), runner, Settings())
+
+
+@pytest.fixture(scope="session")
+def haulsight():
+    """Runs the command in a process of its own."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "haulsight", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+    return run
