@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 # Upright RGB, shape (height, width, 3).
 Pixels = NDArray[np.uint8]
 
+# A picture is dark if 70% of it is below this grey.
+DARK_LEVEL = 110
+
 
 def resize(pixels: Pixels, size: tuple[int, int]) -> Pixels:
     """Stretch to (height, width), without aliasing on the way down or blocks on the way up."""
@@ -36,3 +39,12 @@ def pad(pixels: Pixels, size: tuple[int, int]) -> Pixels:
     canvas = np.full((*size, 3), 127, np.uint8)
     canvas[: pixels.shape[0], : pixels.shape[1]] = pixels[: size[0], : size[1]]
     return canvas
+
+
+def brighten(pixels: Pixels) -> Pixels:
+    """Lift the shadows of a dark or backlit picture. A well-lit one is returned as it is."""
+    level = max(8.0, float(np.percentile(pixels[::4, ::4].mean(2), 70)))
+    if level > DARK_LEVEL:
+        return pixels
+    gamma = np.log(DARK_LEVEL / 255) / np.log(level / 255)
+    return np.asarray(cv2.LUT(pixels, (255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)))

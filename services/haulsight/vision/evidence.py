@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from haulsight.inference.runner import Runner
-from haulsight.media.pixels import Pixels
+from haulsight.media.pixels import Pixels, brighten
 from haulsight.vision.boxes import Box
 from haulsight.vision.logos.regions import Region, find_regions
 from haulsight.vision.text.lines import find_lines
 from haulsight.vision.text.reading import Line, bounds, read_lines
 
-# Lettering is sought a little beyond the truck, to see whether a line carries on past its edge.
-MARGIN = 0.03
-LEAST_SHARE_ON_TRUCK = 0.85
+# The detector's box often shaves a trailer's roof, so the view reaches a little beyond it.
+MARGIN_OF_WIDTH, MARGIN_OF_HEIGHT = 0.03, 0.1
+LEAST_SHARE_ON_TRUCK = 0.7
 # Nothing on a truck this small can be read or told apart.
 SMALLEST_SIDE = 24
 LEAST_SALIENCE = 0.3
+# Beside large lettering, a fainter shape is taken for its emblem.
+LEAST_EMBLEM_SALIENCE = 0.2
 LEAST_LINE_CONFIDENCE = 0.6
 
 # A camera's caption gives itself away by its clock or date.
@@ -63,26 +65,29 @@ def gather_evidence(
     if min(truck.width, truck.height) < SMALLEST_SIDE:
         return Evidence(truck)
 
-    def on_truck(box: Box) -> bool:
-        inside = box.clip(Box.of(frame)).share_in(truck) >= LEAST_SHARE_ON_TRUCK
-        return inside and all(box.share_in(other) < 0.5 for other in hidden)
+    area = truck.grow(MARGIN_OF_WIDTH * truck.width, MARGIN_OF_HEIGHT * truck.height)
+    area = area.clip(Box.of(frame))
+    view = brighten(area.crop(frame))
 
-    area = truck.grow(MARGIN * truck.width, MARGIN * truck.height).clip(Box.of(frame))
-    found = find_lines(runner, frame, area, effort.text_pixels)
+    def placed(box: Box) -> Box:
+        return box.clip(Box.of(view)).shift(area.x1, area.y1)
+
+    def on_truck(box: Box) -> bool:
+        inside = placed(box).share_in(truck) >= LEAST_SHARE_ON_TRUCK
+        return inside and all(placed(box).share_in(other) < 0.5 for other in hidden)
+
+    found = find_lines(runner, view, effort.text_pixels)
     outlines = [corners for corners in found if on_truck(bounds(corners))][: effort.lines]
-    lines = [line for line in read_lines(runner, frame, outlines) if line.text.strip()]
+    lines = [line for line in read_lines(runner, view, outlines) if line.text.strip()]
     captions = [line.box for line in lines if _CAPTION.search(line.text)]
     lines = [line for line in lines if not any(_same_row(line.box, box) for box in captions)]
-    regions = [
-        region
-        for region in find_regions(frame, truck)
-        if region.salience >= LEAST_SALIENCE and on_truck(region.box)
-    ]
+    regions = find_regions(view, truck.shift(-area.x1, -area.y1))
+    regions = [region for region in regions if on_truck(region.box)]
     marks = _distinct(_lockups(lines, regions, truck) + regions, effort.marks)
     return Evidence(
         truck,
-        tuple(lines),
-        tuple(Mark(mark.box, mark.salience, mark.box.crop(frame).copy()) for mark in marks),
+        tuple(replace(line, box=placed(line.box)) for line in lines),
+        tuple(Mark(placed(mark.box), mark.salience, mark.box.crop(view).copy()) for mark in marks),
     )
 
 
@@ -101,12 +106,16 @@ def _lockups(lines: list[Line], regions: list[Region], truck: Box) -> list[Regio
         lettered = sum(map(str.isalpha, line.text)) > sum(map(str.isdigit, line.text))
         if not lettered or line.confidence < LEAST_LINE_CONFIDENCE or box.area < 0.004 * truck.area:
             continue
-        reach = box.grow(box.height, box.height / 2)
+        reach = box.grow(1.5 * box.height, box.height / 2)
         beside = [
             region
             for region in regions
-            if reach.clip(region.box).area and region.box.area < 12 * box.area
-        ][:1]
+            if region.salience >= LEAST_EMBLEM_SALIENCE
+            and reach.clip(region.box).area
+            and region.box.share_in(box) < 0.7
+            and region.box.area < 12 * box.area
+            and region.box.height < 4 * box.height
+        ][:2]
         size = min(0.7, 0.2 + 2.5 * (box.area / truck.area) ** 0.5)
         lockups.append(Region(Box.around([box, *(region.box for region in beside)]), size))
     return lockups

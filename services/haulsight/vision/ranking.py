@@ -23,7 +23,7 @@ def rank_classes(runner: Runner, index: Index, logo: Pixels, count: int = 5) -> 
     """The best classes by either branch, with no threshold."""
     framed = _with_margin(logo)
     whole = Box.of(framed)
-    lines = read_lines(runner, framed, find_lines(runner, framed, whole, TEXT_PIXELS)[:MOST_LINES])
+    lines = read_lines(runner, framed, find_lines(runner, framed, TEXT_PIXELS)[:MOST_LINES])
     found = [
         Likeness(name, RESEMBLANCE_CEILING * score)
         for name, score in index.names.nearest(lines, count).items()

@@ -1,6 +1,6 @@
 """PP-OCRv6's two graphs, given the input and output that the model table promises."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import onnx
@@ -14,7 +14,8 @@ from haulsight.inference.models import ALPHABET, Model
 def build_detector(model: Model, content: bytes) -> onnx.ModelProto:
     """The output is each pixel's probability of lying in the core of a text line."""
     source = onnx.load_from_string(content)
-    graph = _wrap(model, source)
+    # Trained with ImageNet's statistics laid on BGR. Plain 0.5s, as some ports use, lose lines.
+    graph = _wrap(model, source, (0.406, 0.456, 0.485), (0.225, 0.224, 0.229))
     return graph.finish(graph.op("Squeeze", source.graph.output[0].name, axes=[1]))
 
 
@@ -31,16 +32,18 @@ def build_reader(model: Model, content: bytes) -> onnx.ModelProto:
     for tensor in source.graph.initializer:
         if tensor.dims and tensor.dims[-1] == len(characters):
             _rewrite(tensor, lambda values: values[..., columns])
-    return _wrap(model, source).finish(source.graph.output[0].name)
+    return _wrap(model, source, [0.5] * 3, [0.5] * 3).finish(source.graph.output[0].name)
 
 
-def _wrap(model: Model, source: onnx.ModelProto) -> Graph:
+def _wrap(
+    model: Model, source: onnx.ModelProto, mean: Sequence[float], deviation: Sequence[float]
+) -> Graph:
     graph = Graph(model, {}, source.opset_import[0].version)
     first = source.graph.node[0]
     # The networks learned on BGR: reversing the first kernel's channels lets them take RGB.
     kernel = next(tensor for tensor in source.graph.initializer if tensor.name == first.input[1])
     _rewrite(kernel, lambda values: values[:, ::-1])
-    first.input[0] = graph.normalised_pixels([0.5] * 3, [0.5] * 3)
+    first.input[0] = graph.normalised_pixels(mean, deviation)
     graph.proto.graph.node.extend(source.graph.node)
     graph.proto.graph.initializer.extend(source.graph.initializer)
     return graph

@@ -1,4 +1,4 @@
-"""Finding the lines of lettering in a part of a frame."""
+"""Finding the lines of lettering in a picture."""
 
 import math
 
@@ -19,10 +19,11 @@ UNSHRINK = 1.6
 MOST_ENLARGEMENT = 3.0
 
 
-def find_lines(runner: Runner, frame: Pixels, area: Box, pixel_budget: int) -> list[Floats]:
-    """Each line's corners in the frame, clockwise from top left, the tallest lettering first."""
+def find_lines(runner: Runner, picture: Pixels, pixel_budget: int) -> list[Floats]:
+    """Each line's corners, clockwise from top left, the tallest lettering first."""
+    area = Box.of(picture)
     height, width = _canvas(area, pixel_budget)
-    heat = runner.run(TEXT_DETECTOR, resize(area.crop(frame), (height, width))[None])[0]
+    heat = runner.run(TEXT_DETECTOR, resize(picture, (height, width))[None])[0]
     contours, _ = cv2.findContours(
         (heat > PIXEL_SCORE).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )
@@ -34,7 +35,7 @@ def find_lines(runner: Runner, frame: Pixels, area: Box, pixel_budget: int) -> l
         if min(w, h) < 3 or core[core > PIXEL_SCORE].mean() < LINE_SCORE:
             continue
         corners = _outline(contour.reshape(-1, 2).astype(np.float32))
-        lines.append(((corners + 0.5) * stretch + area[:2]).astype(np.float32))
+        lines.append((corners + 0.5) * stretch)
     return sorted(lines, key=lambda corners: -min(line_size(corners)))
 
 
