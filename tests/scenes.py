@@ -1,5 +1,8 @@
 """Drawn frames for tests."""
 
+import io
+from functools import cache
+
 import numpy as np
 
 from haulsight.demo.drawing import draw_lettering, draw_road, draw_truck, place_truck
@@ -15,3 +18,14 @@ def truck_scene(livery=None):
 
 def truck_frame(livery=None):
     return np.asarray(truck_scene(livery))
+
+
+def encoded(image, kind="JPEG", **options):
+    buffer = io.BytesIO()
+    image.save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
+@cache
+def truck_jpeg(lettering=None):
+    return encoded(truck_scene(lettering))

@@ -15,3 +15,15 @@ class TooLargeError(BadInputError):
 
 class UnavailableError(HaulsightError):
     """A model or server is out of reach. The same call may work later."""
+
+
+class NotFoundError(HaulsightError):
+    """Nothing has that id or name."""
+
+
+class ConflictError(HaulsightError):
+    """The request contradicts what is already stored."""
+
+
+class QueueFullError(HaulsightError):
+    """Too many jobs are waiting. The upload was not stored."""

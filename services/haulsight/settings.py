@@ -2,9 +2,10 @@
 
 import os
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
-from platformdirs import user_cache_path
-from pydantic import Field
+from platformdirs import user_cache_path, user_data_path
+from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 # Past this, Python's share of the work stops more threads from helping.
@@ -22,6 +23,18 @@ class Settings(BaseSettings):
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("haulsight"))
     model_dir: Path | None = None
     threads: int = Field(default_factory=_usable_cores, ge=1)
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("haulsight"))
+    database_url: SecretStr | None = None
+    broker_url: SecretStr | None = None
+    triton_url: str | None = None
+    media_url: str | None = Field(None, pattern=r"^s3://[^/]+")
+    time_zone: ZoneInfo = ZoneInfo("UTC")
+
+    max_frame_bytes: int = Field(100_000_000, ge=1)
+    max_clip_bytes: int = Field(8_000_000_000, ge=1)
+    max_queued: int = Field(10_000, ge=1)
+    lease_seconds: float = Field(20, ge=1)
 
     @property
     def models(self) -> Path:

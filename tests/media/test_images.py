@@ -13,16 +13,11 @@ from PIL import Image
 from haulsight.errors import BadInputError, TooLargeError
 from haulsight.media.files import find_media
 from haulsight.media.images import decode_image, read_image
+from tests.scenes import encoded
 
 UPRIGHT = np.full((64, 96, 3), 255, np.uint8)
 UPRIGHT[:32, :48] = 200, 30, 30
 UPRIGHT[32:, :48] = 0
-
-
-def saved(image, kind, **options):
-    buffer = io.BytesIO()
-    image.save(buffer, kind, **options)
-    return buffer.getvalue()
 
 
 def decoded(content):
@@ -36,7 +31,7 @@ def assert_upright(pixels):
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF"])
 def test_formats_are_told_by_content(kind):
-    assert_upright(decoded(saved(Image.fromarray(UPRIGHT), kind)))
+    assert_upright(decoded(encoded(Image.fromarray(UPRIGHT), kind)))
 
 
 def test_heic():
@@ -61,18 +56,18 @@ def test_heic():
 def test_exif_orientation(kind, orientation, stored):
     exif = Image.Exif()
     exif[0x0112] = orientation
-    assert_upright(decoded(saved(Image.fromarray(stored), kind, exif=exif)))
+    assert_upright(decoded(encoded(Image.fromarray(stored), kind, exif=exif)))
 
 
 def test_cmyk():
-    assert_upright(decoded(saved(Image.fromarray(UPRIGHT).convert("CMYK"), "JPEG")))
+    assert_upright(decoded(encoded(Image.fromarray(UPRIGHT).convert("CMYK"), "JPEG")))
 
 
 @pytest.mark.parametrize("kind", ["PNG", "TIFF"])
 @pytest.mark.parametrize("peak", [4095, 65535])
 def test_sixteen_bit_grey_keeps_its_tones(kind, peak):
     ramp = np.linspace(0, peak, 256).astype(np.uint16)[None]
-    pixels = decoded(saved(Image.fromarray(ramp), kind))
+    pixels = decoded(encoded(Image.fromarray(ramp), kind))
     assert np.abs(pixels[0, :, 0] - np.arange(256)).max() <= 1
 
 
@@ -81,7 +76,7 @@ def test_transparent_artwork_stays_visible(ink):
     artwork = np.full((20, 20, 4), ink, np.uint8)
     artwork[..., 3] = 0
     artwork[5:15, 5:15, 3] = 255
-    pixels = decoded(saved(Image.fromarray(artwork), "PNG")).astype(int)
+    pixels = decoded(encoded(Image.fromarray(artwork), "PNG")).astype(int)
     assert abs(pixels[10, 10, 0] - pixels[0, 0, 0]) > 200
 
 
@@ -90,8 +85,8 @@ def test_transparent_artwork_stays_visible(ink):
     [
         (b"", "empty"),
         (b"name,aliases\n", "not an image"),
-        (saved(Image.effect_noise((200, 200), 60), "JPEG")[:4000], "cut off"),
-        (saved(Image.effect_noise((200, 200), 60), "PNG")[:4000], "cut off"),
+        (encoded(Image.effect_noise((200, 200), 60), "JPEG")[:4000], "cut off"),
+        (encoded(Image.effect_noise((200, 200), 60), "PNG")[:4000], "cut off"),
     ],
     ids=["empty", "text", "jpeg", "png"],
 )
@@ -101,7 +96,7 @@ def test_bad_files_are_named_with_their_cause(content, cause):
 
 
 def test_oversized_image_is_refused_from_its_header():
-    content = bytearray(saved(Image.new("L", (1, 1)), "PNG"))
+    content = bytearray(encoded(Image.new("L", (1, 1)), "PNG"))
     content[16:24] = struct.pack(">II", 60_000, 60_000)
     content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
     with pytest.raises(TooLargeError, match="60000x60000"):
@@ -111,7 +106,7 @@ def test_oversized_image_is_refused_from_its_header():
 @pytest.mark.filterwarnings("ignore")
 @given(st.sampled_from(["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF"]), st.data())
 def test_a_damaged_file_decodes_or_is_refused(kind, data):
-    content = bytearray(saved(Image.fromarray(UPRIGHT), kind))
+    content = bytearray(encoded(Image.fromarray(UPRIGHT), kind))
     for _ in range(3):
         content[data.draw(st.integers(0, min(150, len(content) - 1)))] = data.draw(
             st.integers(0, 255)
@@ -126,7 +121,7 @@ def test_missing_file(tmp_path):
 
 
 def test_folders_yield_images_and_broken_images_but_not_other_files(tmp_path):
-    picture = saved(Image.fromarray(UPRIGHT), "PNG")
+    picture = encoded(Image.fromarray(UPRIGHT), "PNG")
     (tmp_path / "cam").mkdir()
     for name in ["cam/a.PNG", "no-suffix", "._a.png", "a.png.annotated.jpg"]:
         (tmp_path / name).write_bytes(picture)

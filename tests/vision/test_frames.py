@@ -73,7 +73,7 @@ def test_a_shared_word_goes_to_the_fleet_whose_emblem_is_beside_it(runner):
         ..., :3
     ]
     classes = [LogoClass("Solvane", ("Solvane Prime",)), LogoClass("Prime")]
-    index = Index(classes, Gallery(["Solvane"], describe(runner, [picture])))
+    index = Index(classes, Gallery([("Solvane", describe(runner, [picture])[0])]))
     (sighting,) = analyse_frame(runner, index, truck_frame(livery))
     assert (sighting.logos[0].name, sighting.logos[0].branch) == ("Solvane", "both")
     assert names(analyse_frame(runner, index, truck_frame("PRIME"))) == [[]]

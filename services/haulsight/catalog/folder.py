@@ -80,5 +80,5 @@ def index_catalog(catalog: Catalog, runner: Runner, settings: Settings) -> Index
         return np.fromfile(cached, np.float32)
 
     with ThreadPoolExecutor(settings.threads) as pool:
-        descriptors = list(pool.map(descriptor, [picture for _, picture in catalog.pictures]))
-    return Index(catalog.classes, Gallery([name for name, _ in catalog.pictures], descriptors))
+        described = pool.map(lambda each: (each[0], descriptor(each[1])), catalog.pictures)
+        return Index(catalog.classes, Gallery(list(described)))

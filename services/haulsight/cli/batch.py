@@ -6,16 +6,17 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-import cv2
 import typer
 
 from haulsight.catalog.folder import STARTER, index_catalog, read_catalog
 from haulsight.cli.terminal import complain, source_name, with_progress
 from haulsight.errors import BadInputError
 from haulsight.inference.backends import open_runner
+from haulsight.inference.runner import Runner
 from haulsight.media.files import find_media
 from haulsight.results import FileError
 from haulsight.settings import Settings
+from haulsight.vision.index import Index
 
 T = TypeVar("T")
 
@@ -40,15 +41,15 @@ def files_in(paths: Sequence[Path]) -> list[Path]:
 
 
 class Batch:
-    def __init__(self, catalog: Path | None) -> None:
-        self._settings = Settings()
+    """Works through files side by side. A bad file is reported, and the rest go on."""
+
+    def __init__(self, label: str, threads: int) -> None:
+        self._label, self._threads = label, threads
         self._failed = False
-        self.runner = open_runner(self._settings)
-        self.index = index_catalog(read_catalog(catalog or STARTER), self.runner, self._settings)
 
     def each(self, work: Callable[[Path], T], files: Sequence[Path]) -> Iterator[T | FileError]:
-        """One result for each file, in order. A bad file is reported and the rest go on."""
-        for result in with_progress(self._in_order(work, files), len(files), "Analysing"):
+        """One result for each file, in order."""
+        for result in with_progress(self._in_order(work, files), len(files), self._label):
             if isinstance(result, FileError):
                 self._failed = True
                 complain(result.error)
@@ -67,16 +68,22 @@ class Batch:
             except BadInputError as error:
                 return FileError(source=source_name(path), error=source_name(str(error)))
 
-        cv2.setNumThreads(1)  # the cores are already shared out by file
-        pool = ThreadPoolExecutor(self._settings.threads)
+        pool = ThreadPoolExecutor(self._threads)
         # A short queue keeps every thread fed past one slow file without holding all the results.
         pending: deque[Future[T | FileError]] = deque()
         try:
             for path in files:
                 pending.append(pool.submit(attempt, path))
-                if len(pending) > 8 * self._settings.threads:
+                if len(pending) > 8 * self._threads:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def start_analysis(catalog: Path | None) -> tuple[Batch, Runner, Index]:
+    settings = Settings()
+    runner = open_runner(settings)
+    index = index_catalog(read_catalog(catalog or STARTER), runner, settings)
+    return Batch("Analysing", settings.threads), runner, index

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from haulsight.catalog.classes import name_key
-from haulsight.cli.batch import Batch, CatalogOption, JsonOption, WholeFrameOption
+from haulsight.cli.batch import CatalogOption, JsonOption, WholeFrameOption, start_analysis
 from haulsight.cli.terminal import print_table, tell
 from haulsight.errors import BadInputError
 from haulsight.evaluation.coco import Label, read_labels
@@ -38,8 +38,7 @@ def evaluate(
     truth: dict[Path, list[Label]] = {}
     for image in read_labels(labels, images):
         truth.setdefault(image.path, []).extend(image.labels)
-    batch = Batch(catalog)
-    runner, index = batch.runner, batch.index
+    batch, runner, index = start_analysis(catalog)
     classes = index.classes.values()
     names = {name_key(alias): each.name for each in classes for alias in each.aliases}
     names |= {name_key(each.name): each.name for each in classes}

@@ -8,13 +8,24 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from haulsight.cli import demo, evaluate, match, models, scan
+from haulsight.cli import catalog, demo, evaluate, keys, match, models, scan, send, serve
 from haulsight.cli.terminal import complain
 from haulsight.errors import HaulsightError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (demo.demo, scan.scan, match.match, evaluate.evaluate):
+for command in (
+    demo.demo,
+    scan.scan,
+    match.match,
+    evaluate.evaluate,
+    serve.serve,
+    send.send,
+    serve.worker,
+    serve.migrate,
+):
     app.command()(command)
+app.add_typer(catalog.app, name="catalog")
+app.add_typer(keys.app, name="keys")
 app.add_typer(models.app, name="models")
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from haulsight.cli.batch import Batch, CatalogOption, JsonOption, Paths, files_in
+from haulsight.cli.batch import CatalogOption, JsonOption, Paths, files_in, start_analysis
 from haulsight.cli.terminal import print_table, source_name
 from haulsight.media.images import read_image
 from haulsight.results import Match, MatchResult
@@ -12,10 +12,10 @@ from haulsight.vision.ranking import rank_classes
 def match(paths: Paths, catalog: CatalogOption = None, as_json: JsonOption = False) -> None:
     """Rank the catalog's classes for each ready-cut logo picture."""
     files = files_in(paths)
-    batch = Batch(catalog)
+    batch, runner, index = start_analysis(catalog)
 
     def match_file(path: Path) -> MatchResult:
-        ranked = rank_classes(batch.runner, batch.index, read_image(path))
+        ranked = rank_classes(runner, index, read_image(path))
         matches = [Match(name=name, score=score) for name, score in ranked]
         return MatchResult(source=source_name(path), matches=matches)
 

@@ -1,10 +1,14 @@
 """`haulsight models`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from haulsight.cli.terminal import print_table, tell
 from haulsight.inference.folder import model_file
 from haulsight.inference.models import MODELS, HubWeights
+from haulsight.inference.triton.repository import write_configs, write_repository
 from haulsight.settings import Settings
 
 app = typer.Typer(no_args_is_help=True, help="The networks and their weights.")
@@ -32,3 +36,18 @@ def fetch() -> None:
     for model in MODELS:
         model_file(folder, model, model.cpu_precision)
     tell(f"The models are in {folder}")
+
+
+@app.command()
+def repository(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write a complete Triton model repository, for a GPU and for a CPU."""
+    write_repository(folder, Settings().models)
+    tell(
+        f"On a GPU: tritonserver --model-repository={folder}\nOn a CPU: add --model-config-name=cpu"
+    )
+
+
+@app.command()
+def configs(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write only the Triton configs, without weights."""
+    write_configs(folder)

@@ -7,7 +7,14 @@ from typing import Annotated
 
 import typer
 
-from haulsight.cli.batch import Batch, CatalogOption, JsonOption, Paths, WholeFrameOption, files_in
+from haulsight.cli.batch import (
+    CatalogOption,
+    JsonOption,
+    Paths,
+    WholeFrameOption,
+    files_in,
+    start_analysis,
+)
 from haulsight.cli.sighting_rows import TABLE_HEADINGS, csv_writer, table_rows
 from haulsight.cli.terminal import print_table, source_name
 from haulsight.media.files import ANNOTATED
@@ -34,7 +41,7 @@ def scan(
     if csv and csv.exists() and csv.suffix.lower() not in (".csv", ".txt", ""):
         # `--csv *.jpg`, with the file name forgotten, must not destroy the first photo.
         raise typer.BadParameter(f"{csv} exists and is not a CSV file", param_hint="--csv")
-    batch = Batch(catalog)
+    batch, runner, index = start_analysis(catalog)
     analyse = analyse_whole_frame if whole_frame else analyse_frame
     root = os.path.commonpath(
         [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
@@ -42,7 +49,7 @@ def scan(
 
     def scan_file(path: Path) -> FileResult:
         frame = read_image(path)
-        sightings = analyse(batch.runner, batch.index, frame)
+        sightings = analyse(runner, index, frame)
         if annotate:
             target = annotate / f"{os.path.relpath(path, root)}{ANNOTATED}.jpg"
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -44,7 +44,8 @@ class Report(BaseModel):
 def measure(outcomes: Sequence[Outcome], iou: float) -> Report:
     involved = defaultdict(list)
     for outcome in outcomes:
-        for name in {each.name for each in [*outcome.labels, *outcome.logos] if each.name}:
+        claimed = {logo.name for logo in outcome.logos if logo.name}
+        for name in claimed | {label.name for label in outcome.labels}:
             involved[name].append(outcome)
     hits = {name: _hits(name, involved[name], iou) for name in sorted(involved)}
     classes = {}
@@ -97,7 +98,7 @@ def _figures(outcomes: Sequence[Outcome], hits: Sequence[bool], names: set[str])
         recall=sum(hits) / len(ranked) if ranked else None,
         ap=average_precision(hits, len(ranked)) if ranked else None,
         frame_accuracy=_mean(
-            each.company in ({label.name for label in each.labels} or {None}) for each in outcomes
+            each.company in ([label.name for label in each.labels] or [None]) for each in outcomes
         ),
         top1=top1,
         top3=top3,

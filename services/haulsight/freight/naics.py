@@ -27,3 +27,22 @@ def lineage(code: str) -> list[str]:
     """The code and its ancestors, the sector last."""
     digits = code.partition("-")[0]
     return [_RANGED_SECTORS.get(digits[:end], digits[:end]) for end in range(len(digits), 1, -1)]
+
+
+def prefixes(code: str) -> list[str]:
+    """What the codes under this one start with. A ranged sector has several."""
+    return [digits for digits, sector in _RANGED_SECTORS.items() if sector == code] or [code]
+
+
+def children(code: str) -> list[str]:
+    return [each for each in TITLES if lineage(each)[1:2] == [code]]
+
+
+def search(query: str) -> list[str]:
+    """The codes that start with the query, or whose titles hold all of its words."""
+    starts, words = tuple(prefixes(query.strip())), query.lower().split()
+    return [
+        code
+        for code, title in TITLES.items()
+        if code.startswith(starts) or all(word in title.lower() for word in words)
+    ]

@@ -6,4 +6,9 @@ from haulsight.settings import Settings
 
 
 def open_runner(settings: Settings) -> Runner:
+    if settings.triton_url:
+        # Imported late: gRPC would slow every start that does not use it.
+        from haulsight.inference.triton.runner import TritonRunner
+
+        return TritonRunner(settings.triton_url)
     return LocalRunner(settings.models, settings.cache_dir / "compiled", settings.threads)

@@ -4,12 +4,13 @@ import io
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import pi_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from haulsight.errors import BadInputError, TooLargeError
 from haulsight.media.pixels import Pixels
@@ -57,6 +58,29 @@ def decode_image(file: BinaryIO, name: str) -> Pixels:
     with _opened(file, name) as image:
         ImageOps.exif_transpose(image, in_place=True)
         return _to_rgb(image)
+
+
+def inspect_image(file: BinaryIO, name: str) -> datetime | None:
+    """Check as cheaply as possible that the whole image decodes, and return its EXIF time."""
+    with _opened(file, name) as image:
+        image.draft("L", (1, 1))
+        image.load()
+        tags = image.getexif().get_ifd(ExifTags.IFD.Exif)
+    day, _, clock = str(tags.get(ExifTags.Base.DateTimeOriginal, "")).strip(" \0").partition(" ")
+    fraction, offset = (
+        str(tags.get(tag, "")).strip(" \0:")
+        for tag in (ExifTags.Base.SubsecTimeOriginal, ExifTags.Base.OffsetTimeOriginal)
+    )
+    try:
+        return datetime.fromisoformat(f"{day.replace(':', '-')}T{clock}.{fraction or 0}{offset}")
+    except ValueError:
+        return None
+
+
+def encode_png(pixels: Pixels) -> bytes:
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, "PNG")
+    return buffer.getvalue()
 
 
 def encode_jpeg(pixels: Pixels, quality: int = 90) -> bytes:

@@ -10,6 +10,8 @@ Pixels = NDArray[np.uint8]
 # A picture is dark if 70% of it is below this grey.
 DARK_LEVEL = 110
 
+cv2.setNumThreads(1)  # the cores are already shared out by frame
+
 
 def resize(pixels: Pixels, size: tuple[int, int]) -> Pixels:
     """Stretch to (height, width), without aliasing on the way down or blocks on the way up."""

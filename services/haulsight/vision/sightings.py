@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from haulsight.freight.companies import LogoClass
+from haulsight.media.pixels import Pixels
 from haulsight.vision.boxes import Box
 from haulsight.vision.evidence import Evidence
 
@@ -25,9 +26,10 @@ class Company:
     confidence: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sighting:
     score: float
+    picture: Pixels  # the truck, small
     evidence: Evidence
     logos: tuple[Logo, ...]
     companies: tuple[Company, ...]  # the one that says most about the load comes first

@@ -1,6 +1,6 @@
 """Cosine search among the descriptors of every class's pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,9 +20,13 @@ class Likeness(NamedTuple):
 
 
 class Gallery:
-    def __init__(self, owners: Sequence[str], descriptors: Sequence[Floats]) -> None:
-        self._names, self._owners = np.unique(np.array(owners, object), return_inverse=True)
-        rows = np.array(descriptors, np.float32).reshape(-1, *MARK_DESCRIBER.output_shape)
+    def __init__(self, pictures: Collection[tuple[str, Floats]]) -> None:
+        """Each picture is its class's name and its descriptor."""
+        owners = np.array([name for name, _ in pictures], object)
+        self._names, self._owners = np.unique(owners, return_inverse=True)
+        rows = np.array([row for _, row in pictures], np.float32).reshape(
+            -1, *MARK_DESCRIBER.output_shape
+        )
         self._rows = _without_background(rows)
 
     def __len__(self) -> int:

@@ -32,7 +32,7 @@ def find_regions(frame: Pixels, area: Box) -> list[Region]:
     small = scale(area.crop(frame), factor)
     if min(small.shape[:2]) < SMALLEST_MARK_SIDE:
         return []
-    lab = np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2LAB))
+    lab = np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2LAB), np.uint8)
     pieces = _stable_boxes(lab)
     colours = lab.astype(np.float32)
     scored = [Region(box, _salience(colours, box)) for box in pieces]

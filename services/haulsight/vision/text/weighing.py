@@ -79,7 +79,8 @@ def _edit_costs(phrase: Phrase, spelling: Spelling) -> tuple[float, int]:
     read, name, certainty = fold(phrase.letters), fold(spelling.letters), phrase.certainty
     start, end = spelling.core
     core_cost, trade_edits = 0.0, 0
-    for kind, at, place in Levenshtein.editops(read, name).as_list():
+    for edit in Levenshtein.editops(read, name):
+        kind, at, place = edit.tag, edit.src_pos, edit.dest_pos
         extra = kind == "delete"
         if not (start <= place < end or (extra and place == end)):
             trade_edits += 1

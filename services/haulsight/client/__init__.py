@@ -1,0 +1,1 @@
+"""The sending side: programs that upload to a gateway."""

@@ -1,0 +1,47 @@
+"""Counts for planners."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, BeforeValidator
+
+from haulsight.gateway.context import CurrentSite, Page
+from haulsight.gateway.sightings import Selected
+from haulsight.store.counts import Group, Interval, count_sightings
+
+router = APIRouter(prefix="/reports")
+
+
+def _split(values: list[str]) -> list[str]:
+    return list(
+        dict.fromkeys(part.strip() for value in values for part in value.split(",") if part)
+    )
+
+
+class Count(BaseModel):
+    """Has a field for each grouping asked for. Null stands for unknown."""
+
+    period: datetime | None = None
+    camera: str | None = None
+    company: str | None = None
+    naics: str | None = None
+    sctg: str | None = None
+    body: str | None = None
+    count: int
+
+
+@router.get("/counts", response_model_exclude_unset=True)
+def counts(
+    site: CurrentSite,
+    selected: Selected,
+    group_by: Annotated[
+        list[Group],
+        BeforeValidator(_split),
+        Query(default_factory=list, description="Repeat it, or use commas"),
+    ],
+    interval: Interval | None = None,
+) -> Page[Count]:
+    with site.database.read() as session:
+        rows = count_sightings(session, selected.filters, group_by, interval, selected.zone)
+    return Page(items=[Count(**row) for row in rows], next_cursor=None)

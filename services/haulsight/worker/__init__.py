@@ -1,0 +1,1 @@
+"""Running jobs, and scheduling them on threads or on Celery."""

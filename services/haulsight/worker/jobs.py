@@ -1,0 +1,110 @@
+"""Running one job from claim to commit. Both schedulers call this."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from structlog.contextvars import bound_contextvars
+
+from haulsight.errors import BadInputError, UnavailableError
+from haulsight.inference.models import MODELS
+from haulsight.inference.runner import Runner
+from haulsight.media.images import decode_image
+from haulsight.store import queue
+from haulsight.store.evidence import save_pictures
+from haulsight.store.mappings import site_mapping
+from haulsight.store.media import UPLOAD
+from haulsight.store.sightings import add_sightings
+from haulsight.store.site import Site
+from haulsight.store.tables import JobKind, JobRow, now
+from haulsight.vision.frames import analyse_frame
+from haulsight.worker.lease import AbandonedError, Lease
+from haulsight.worker.live_catalog import LiveCatalog
+from haulsight.worker.timings import ATTEMPTS, STAGE_SECONDS, TimedRunner
+
+log = logging.getLogger(__name__)
+
+# After an outage a thread rests, so that it does not churn through the whole queue in vain.
+OUTAGE_REST_S = 1
+
+
+class Worker:
+    """Shared by all of a process's job threads."""
+
+    def __init__(self, site: Site, runner: Runner) -> None:
+        self.stopping = threading.Event()
+        self._site, self._runner = site, TimedRunner(runner)
+        self._catalog = LiveCatalog(site.database, self._runner)
+
+    @property
+    def slots(self) -> dict[JobKind, int]:
+        """How many jobs of each kind run at once. Clips have their own, so frames never wait."""
+        threads = self._site.settings.threads
+        return {"frame": threads, "clip": max(1, threads // 2)}
+
+    def warm_up(self) -> None:
+        """Load the models that run in this process. Triton may come up later: jobs wait for it."""
+        if not self._site.settings.triton_url:
+            for model in MODELS:
+                self._runner.prepare(model)
+            self._catalog.index()
+
+    def run_next(self, kind: JobKind) -> bool:
+        """Run the oldest waiting job of a kind. False if there was none, or none could start."""
+        try:
+            with self._site.database.write() as session:
+                job = queue.claim(session, kind, self._site.settings.lease_seconds)
+            if job:
+                with bound_contextvars(job_id=job.id):
+                    ATTEMPTS.labels(kind, self._attempt(job)).inc()
+        except UnavailableError as error:
+            # A job that could not be ended keeps its lease, and the sweeper takes it back.
+            log.warning("%s", error)
+            self.stopping.wait(OUTAGE_REST_S)
+            return False
+        return job is not None
+
+    def _attempt(self, job: JobRow) -> str:
+        STAGE_SECONDS.labels("waiting").observe((now() - job.created_at).total_seconds())
+        lease = Lease(self._site, job, self.stopping)
+        try:
+            with lease.kept():
+                self._analyse_and_store(job, lease)
+        except (UnavailableError, AbandonedError) as error:
+            log.warning("job put back: %s", str(error) or "stopped")
+            self._end(job, queue.put_back)
+            self.stopping.wait(OUTAGE_REST_S)
+            return "put_back"
+        except BadInputError as error:
+            cause = str(error)
+            log.warning("job failed: %s", cause)
+            self._end(job, lambda held: queue.fail(held, cause))
+            return "failed"
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            log.exception("job crashed")
+            self._end(job, lambda held: queue.retry_or_fail(held, cause))
+            return "crashed"
+        return "done"
+
+    def _analyse_and_store(self, job: JobRow, lease: Lease) -> None:
+        site = self._site
+        with STAGE_SECONDS.labels("analysing").time(), site.media.open(job.id, UPLOAD) as file:
+            frame = decode_image(file, job.file_name)
+            sightings = analyse_frame(self._runner, self._catalog.index(), frame)
+        with STAGE_SECONDS.labels("storing").time():
+            save_pictures(site.media, job.id, sightings)
+            with site.database.write() as session:
+                if held := queue.still_held(session, job):
+                    held.height, held.width = frame.shape[:2]
+                    add_sightings(session, held, sightings, site_mapping(session))
+                    queue.finish(held)
+                deleted = held is None and session.get(JobRow, job.id) is None
+        if deleted:
+            site.media.delete(job.id)
+        log.info("job done" if held else "result dropped", extra={"sightings": len(sightings)})
+
+    def _end(self, job: JobRow, change: Callable[[JobRow], None]) -> None:
+        with self._site.database.write() as session:
+            if held := queue.still_held(session, job):
+                change(held)
