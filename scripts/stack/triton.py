@@ -22,7 +22,7 @@ def install() -> None:
         return
     python = sys.executable if sys.version_info[:2] == (3, 11) else "python3.11"
     subprocess.run([python, "-m", "venv", "--clear", VENV], check=True)
-    pip = [VENV / "bin/pip", "install", "--quiet", "--no-compile"]
+    pip = [str(VENV / "bin/pip"), "install", "--quiet", "--no-compile"]
     subprocess.run([*pip, *REQUIREMENTS], check=True, stdout=sys.stderr)
     INSTALLED.touch()
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import httpx2
 
@@ -28,7 +29,7 @@ class Gateway:
         """`patience_s` is how long to keep trying a gateway that is away."""
         if not url.startswith(("http://", "https://")):
             raise HaulsightError("The gateway's address must start with http:// or https://")
-        headers = {"Authorization": f"Bearer {key.strip()}".encode()}
+        headers = {"Authorization": f"Bearer {quote(key.strip())}"}
         self._http = httpx2.Client(base_url=url, headers=headers, timeout=TIMEOUT_S)
         self._patience_s = patience_s
 

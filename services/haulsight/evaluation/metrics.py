@@ -22,6 +22,11 @@ class Outcome:
     company: str | None  # the frame's vote
     rankings: Sequence[Sequence[str]]  # for each label, the classes ranked for its true box
 
+    @property
+    def voted_right(self) -> bool:
+        names = {label.name for label in self.labels}
+        return self.company in names if names else self.company is None
+
 
 class Figures(BaseModel):
     labels: int
@@ -97,9 +102,7 @@ def _figures(outcomes: Sequence[Outcome], hits: Sequence[bool], names: set[str])
         precision=_mean(hits),
         recall=sum(hits) / len(ranked) if ranked else None,
         ap=average_precision(hits, len(ranked)) if ranked else None,
-        frame_accuracy=_mean(
-            each.company in ([label.name for label in each.labels] or [None]) for each in outcomes
-        ),
+        frame_accuracy=_mean(each.voted_right for each in outcomes),
         top1=top1,
         top3=top3,
         top5=top5,

@@ -39,7 +39,7 @@ class Upload:
 def accept(site: Site, upload: Upload) -> JobRow:
     """Store the file, then its job. A repeated idempotency key gives the first job back."""
     upload.content.seek(0)
-    sha256 = hashlib.file_digest(upload.content, "sha256").hexdigest()  # type: ignore[arg-type]
+    sha256 = hashlib.file_digest(upload.content, "sha256").hexdigest()  # type: ignore[call-overload]
     with site.database.read() as session:
         if earlier := _repeated(session, upload, sha256):
             return earlier

@@ -1,0 +1,95 @@
+"""Send a folder of frames through the service, and compare it with `haulsight scan`.
+
+python -m benchmarks.service FOLDER --catalog DIR [--every N] [--form one_machine|at_scale]
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import httpx2
+import numpy as np
+
+from haulsight.media.files import find_media
+from scripts.stack.service import HAULSIGHT, Deployment, at_scale, on_one_machine
+
+# Uploads arrive faster than they are analysed, so each is timed while the cores are full.
+UPLOADS_PER_SECOND = 10
+
+
+def companies(result: Mapping[str, Any]) -> list[str]:
+    return sorted(
+        {each["name"] for sighting in result["sightings"] for each in sighting["companies"]}
+    )
+
+
+def scan(files: list[Path], catalog: str) -> tuple[float, list[list[str]]]:
+    command = [*HAULSIGHT, "scan", "--json", "--catalog", catalog, *map(str, files)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        lines = [(time.perf_counter(), json.loads(line)) for line in process.stdout or ()]
+    return (len(lines) - 1) / (lines[-1][0] - lines[0][0]), [companies(line) for _, line in lines]
+
+
+def serve(deployment: Deployment, files: list[Path]) -> tuple[float, list[float], list[list[str]]]:
+    headers = {"Authorization": f"Bearer {deployment.create_key('admin')}"}
+    with httpx2.Client(base_url=deployment.url, headers=headers, timeout=60) as api:
+        places, latencies = [], []
+        for path in files:
+            upload = {"file": (path.name, path.read_bytes())}
+            started = time.perf_counter()
+            places.append(
+                api.post("/v1/frames", files=upload).raise_for_status().headers["location"]
+            )
+            latencies.append(time.perf_counter() - started)
+            time.sleep(max(0, 1 / UPLOADS_PER_SECOND - latencies[-1]))
+        for status in ("queued", "running"):
+            while api.get("/v1/jobs", params={"status": status, "limit": 1}).json()["items"]:
+                time.sleep(1)
+        jobs = [api.get(place).json() for place in places]
+    ends = [datetime.fromisoformat(job["finished_at"]).timestamp() for job in jobs]
+    return (len(jobs) - 1) / (max(ends) - min(ends)), latencies, list(map(companies, jobs))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--catalog", required=True)
+    parser.add_argument("--every", type=int, default=1, help="use every Nth file")
+    parser.add_argument("--form", action="append", choices=["one_machine", "at_scale"])
+    options = parser.parse_args()
+    files = find_media([options.folder])[:: options.every]
+    scan_rate, expected = scan(files, options.catalog)
+    print(
+        json.dumps({"frames": len(files), "scan_frames_per_second": round(scan_rate, 2)}),
+        flush=True,
+    )
+    for form in options.form or ["one_machine", "at_scale"]:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            at_scale(Path(folder))
+            if form == "at_scale"
+            else on_one_machine(Path(folder)) as running,
+        ):
+            load = [*HAULSIGHT, "catalog", "import", options.catalog, "--replace"]
+            subprocess.run(load, env=os.environ | dict(running.env), check=True)
+            rate, latencies, found = serve(running, files)
+        differing = [path.name for path, a, b in zip(files, expected, found, strict=True) if a != b]
+        report = {
+            "form": form,
+            "share_of_scan_rate": round(rate / scan_rate, 2),
+            "upload_ms_p50_p95": np.round(1000 * np.percentile(latencies, [50, 95])).tolist(),
+            "same_companies": round(1 - len(differing) / len(files), 4),
+            "differing": differing,
+        }
+        print(json.dumps(report), flush=True)
+
+
+if __name__ == "__main__":
+    main()
