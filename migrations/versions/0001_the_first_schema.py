@@ -26,6 +26,9 @@ def upgrade() -> None:
         sa.Column("latitude", sa.Double(), nullable=True),
         sa.Column("longitude", sa.Double(), nullable=True),
         sa.Column("time_zone", sa.Text(), nullable=True),
+        sa.Column("masks", sa.JSON(), nullable=False),
+        sa.Column("region", sa.JSON(), nullable=True),
+        sa.Column("directions", sa.JSON(), nullable=False),
         sa.Column("last_upload_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_cameras")),
@@ -116,12 +119,18 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("width", sa.BigInteger(), nullable=True),
         sa.Column("height", sa.BigInteger(), nullable=True),
+        sa.Column("duration_s", sa.Double(), nullable=True),
+        sa.Column("warning", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["camera_id"], ["cameras.id"], name=op.f("fk_jobs_camera_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
         sa.UniqueConstraint("idempotency_digest", name=op.f("uq_jobs_idempotency_digest")),
     )
     with op.batch_alter_table("jobs", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_jobs_camera_id"), ["camera_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_jobs_camera_id_captured_at_created_at"),
+            ["camera_id", "captured_at", "created_at"],
+            unique=False,
+        )
         batch_op.create_index(
             batch_op.f("ix_jobs_created_at_id"), ["created_at", "id"], unique=False
         )
@@ -138,6 +147,9 @@ def upgrade() -> None:
         sa.Column("camera_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
         sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("quarter", sa.BigInteger(), nullable=False),
+        sa.Column("passage_id", sa.Text(), nullable=False),
+        sa.Column("counted", sa.Boolean(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=False),
         sa.Column("naics", sa.Text(), nullable=True),
         sa.Column("sctg", sa.Text(), nullable=True),
         sa.Column("role", sa.Text(), nullable=True),
@@ -157,6 +169,9 @@ def upgrade() -> None:
         )
         batch_op.create_index(batch_op.f("ix_sightings_job_id"), ["job_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_sightings_naics"), ["naics"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_sightings_passage_id_counted"), ["passage_id", "counted"], unique=False
+        )
         batch_op.create_index(
             batch_op.f("ix_sightings_seen_at_id"), ["seen_at", "id"], unique=False
         )

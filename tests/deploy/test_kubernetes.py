@@ -1,4 +1,4 @@
-"""The manifests against a real API server, which also enforces the restricted pod security level."""
+"""The manifests against a real API server, which also checks their pod security."""
 
 import json
 import secrets

@@ -1,6 +1,5 @@
 """A catalog on disk: classes.csv, and a folder of pictures for each class under gallery/."""
 
-import hashlib
 import logging
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ from haulsight.inference.models import MARK_DESCRIBER
 from haulsight.inference.runner import Floats, Runner
 from haulsight.media.files import find_media
 from haulsight.media.images import read_image
+from haulsight.media.opening import open_input, sha256_of
 from haulsight.settings import Settings
 from haulsight.vision.index import Index
 from haulsight.vision.logos.descriptors import describe
@@ -59,7 +59,7 @@ def read_catalog(path: Path) -> Catalog:
     pictures = []
     for folder in folders:
         if name := names.get(name_key(unquote(folder.name))):
-            pictures += [(name, picture) for picture in find_media([folder])]
+            pictures += [(name, picture) for picture in find_media([folder], with_clips=False)]
         else:
             log.warning("%s: skipped, since classes.csv has no class of that name", folder)
     return Catalog(classes, pictures)
@@ -71,8 +71,8 @@ def index_catalog(catalog: Catalog, runner: Runner, settings: Settings) -> Index
     cache.mkdir(parents=True, exist_ok=True)
 
     def descriptor(picture: Path) -> Floats:
-        with picture.open("rb") as file:
-            cached = cache / hashlib.file_digest(file, "sha256").hexdigest()
+        with open_input(picture) as file:
+            cached = cache / sha256_of(file)
         if not cached.exists():
             partial = cache / uuid4().hex
             describe(runner, [read_image(picture)]).tofile(partial)

@@ -9,7 +9,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from haulsight.catalog.folder import STARTER, index_catalog, read_catalog
-from haulsight.cli.terminal import complain, source_name, with_progress
+from haulsight.cli.terminal import complain, showing_progress, source_name
 from haulsight.errors import BadInputError
 from haulsight.inference.backends import open_runner
 from haulsight.inference.runner import Runner
@@ -33,10 +33,12 @@ WholeFrameOption = Annotated[
 ]
 
 
-def files_in(paths: Sequence[Path]) -> list[Path]:
-    files = find_media(paths)
+def files_in(paths: Sequence[Path], with_clips: bool = True) -> list[Path]:
+    files = find_media(paths, with_clips)
     if not files:
-        raise BadInputError(f"{', '.join(map(str, paths))}: no images found")
+        raise BadInputError(
+            f"{', '.join(map(str, paths))}: no images{' or clips' * with_clips} found"
+        )
     return files
 
 
@@ -44,16 +46,27 @@ class Batch:
     """Works through files side by side. A bad file is reported, and the rest go on."""
 
     def __init__(self, label: str, threads: int) -> None:
-        self._label, self._threads = label, threads
+        self._label, self.threads = label, threads
         self._failed = False
+        self._shares: dict[Path, float] = {}
+
+    def report(self, path: Path, share: float) -> None:
+        """How far a long file has got."""
+        self._shares[path] = share
 
     def each(self, work: Callable[[Path], T], files: Sequence[Path]) -> Iterator[T | FileError]:
         """One result for each file, in order."""
-        for result in with_progress(self._in_order(work, files), len(files), self._label):
-            if isinstance(result, FileError):
-                self._failed = True
-                complain(result.error)
-            yield result
+        done = 0
+        with showing_progress(
+            self._label, len(files), lambda: done + sum(self._shares.copy().values())
+        ):
+            for path, result in zip(files, self._in_order(work, files), strict=True):
+                self._shares.pop(path, None)
+                done += 1
+                if isinstance(result, FileError):
+                    self._failed = True
+                    complain(result.error)
+                yield result
 
     def finish(self) -> None:
         if self._failed:
@@ -68,13 +81,13 @@ class Batch:
             except BadInputError as error:
                 return FileError(source=source_name(path), error=source_name(str(error)))
 
-        pool = ThreadPoolExecutor(self._threads)
+        pool = ThreadPoolExecutor(self.threads)
         # A short queue keeps every thread fed past one slow file without holding all the results.
         pending: deque[Future[T | FileError]] = deque()
         try:
             for path in files:
                 pending.append(pool.submit(attempt, path))
-                if len(pending) > 8 * self._threads:
+                if len(pending) > 8 * self.threads:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()

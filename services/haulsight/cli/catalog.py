@@ -1,16 +1,17 @@
 """`haulsight catalog`."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from haulsight.catalog.folder import read_catalog
-from haulsight.cli.terminal import tell, with_progress
+from haulsight.cli.batch import Batch
+from haulsight.cli.terminal import tell
 from haulsight.errors import BadInputError
 from haulsight.inference.backends import open_runner
 from haulsight.media.images import read_image
+from haulsight.results import FileError
 from haulsight.settings import Settings
 
 app = typer.Typer(no_args_is_help=True, help="Catalog folders into and out of the database.")
@@ -33,9 +34,12 @@ def import_(
     if not catalog.classes:
         raise BadInputError(f"{source}: no classes are listed")
     database, runner = open_database(settings), open_runner(settings)
-    with ThreadPoolExecutor(settings.threads) as pool:
-        made = pool.map(lambda each: new_picture(read_image(each[1]), runner), catalog.pictures)
-        pictures = list(with_progress(made, len(catalog.pictures), "Describing"))
+    batch = Batch("Describing", settings.threads)
+    made = batch.each(
+        lambda path: new_picture(read_image(path), runner), [path for _, path in catalog.pictures]
+    )
+    pictures = [picture for picture in made if not isinstance(picture, FileError)]
+    batch.finish()
     import_catalog(database, catalog, pictures, replace)
     tell(f"Imported {len(catalog.classes)} classes and {len(pictures)} pictures.")
 

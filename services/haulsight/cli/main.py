@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from haulsight.cli import catalog, demo, evaluate, keys, match, models, scan, send, serve
+from haulsight.cli import catalog, demo, evaluate, keys, match, models, scan, send, serve, watch
 from haulsight.cli.terminal import complain
 from haulsight.errors import HaulsightError
 
@@ -20,6 +20,7 @@ for command in (
     evaluate.evaluate,
     serve.serve,
     send.send,
+    watch.watch,
     serve.worker,
     serve.migrate,
 ):

@@ -11,7 +11,7 @@ from haulsight.vision.ranking import rank_classes
 
 def match(paths: Paths, catalog: CatalogOption = None, as_json: JsonOption = False) -> None:
     """Rank the catalog's classes for each ready-cut logo picture."""
-    files = files_in(paths)
+    files = files_in(paths, with_clips=False)
     batch, runner, index = start_analysis(catalog)
 
     def match_file(path: Path) -> MatchResult:

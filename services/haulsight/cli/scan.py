@@ -15,13 +15,11 @@ from haulsight.cli.batch import (
     files_in,
     start_analysis,
 )
+from haulsight.cli.scanning import Scanner
 from haulsight.cli.sighting_rows import TABLE_HEADINGS, csv_writer, table_rows
-from haulsight.cli.terminal import print_table, source_name
+from haulsight.cli.terminal import complain, print_table
 from haulsight.media.files import ANNOTATED
-from haulsight.media.images import encode_jpeg, read_image
-from haulsight.results import FileResult, SightingResult
-from haulsight.vision import annotation
-from haulsight.vision.frames import analyse_frame, analyse_whole_frame
+from haulsight.results import FileResult
 
 
 def scan(
@@ -30,7 +28,8 @@ def scan(
     as_json: JsonOption = False,
     whole_frame: WholeFrameOption = False,
     annotate: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write each picture with its boxes here.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Write each picture or clip with its boxes here."),
     ] = None,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write one row for each sighting here.")
@@ -42,24 +41,14 @@ def scan(
         # `--csv *.jpg`, with the file name forgotten, must not destroy the first photo.
         raise typer.BadParameter(f"{csv} exists and is not a CSV file", param_hint="--csv")
     batch, runner, index = start_analysis(catalog)
-    analyse = analyse_whole_frame if whole_frame else analyse_frame
+    scanner = Scanner(runner, index, batch.threads, whole_frame, batch.report)
     root = os.path.commonpath(
         [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
     )
 
     def scan_file(path: Path) -> FileResult:
-        frame = read_image(path)
-        sightings = analyse(runner, index, frame)
-        if annotate:
-            target = annotate / f"{os.path.relpath(path, root)}{ANNOTATED}.jpg"
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(encode_jpeg(annotation.annotate(frame, sightings)))
-        return FileResult(
-            source=source_name(path),
-            kind="frame",
-            width=frame.shape[1],
-            height=frame.shape[0],
-            sightings=[SightingResult.of(sighting) for sighting in sightings],
+        return scanner.scan(
+            path, annotate and annotate / f"{os.path.relpath(path, root)}{ANNOTATED}"
         )
 
     rows = []
@@ -69,6 +58,8 @@ def scan(
             if as_json:
                 print(result.model_dump_json(ensure_ascii=True), flush=True)
             if isinstance(result, FileResult):
+                if result.warning:
+                    complain(result.warning)
                 rows += [] if as_json else table_rows(result)
                 if write_csv:
                     write_csv(result)

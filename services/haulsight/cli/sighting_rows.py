@@ -10,7 +10,7 @@ from haulsight.results import FileResult, SightingResult
 
 TABLE_HEADINGS = ("File", "Truck", "Company", "Confidence", "NAICS", "Commodity")
 CSV_HEADINGS = (
-    *("source", "truck", "x1", "y1", "x2", "y2", "score"),
+    *("source", "truck", "x1", "y1", "x2", "y2", "score", "start_s", "end_s", "direction", "body"),
     *("company", "confidence", "role", "other_companies"),
     *("naics", "naics_title", "sctg", "sctg_title", "basis", "text"),
 )
@@ -23,7 +23,7 @@ def table_rows(result: FileResult) -> list[list[object]]:
         rows.append(
             [
                 result.source,
-                number,
+                number if sighting.start_s is None else f"{number}: {_passage(sighting)}",
                 ", ".join(each.name for each in sighting.companies) or "unknown",
                 company and f"{company.confidence:.2f}",
                 commodity and f"{commodity.naics} {commodity.naics_title}",
@@ -49,12 +49,17 @@ def csv_writer(path: Path) -> Iterator[Callable[[FileResult], None]]:
         yield write
 
 
+def _passage(sighting: SightingResult) -> str:
+    return f"{sighting.start_s:.1f}-{sighting.end_s:.1f} s {sighting.direction or ''}"
+
+
 def _fields(sighting: SightingResult) -> dict[str, object]:
     return {
         **dict(zip(("x1", "y1", "x2", "y2"), sighting.box, strict=True)),
         **dict(sighting),
         **dict(sighting.company or {}),
         **(vars(sighting.commodity) if sighting.commodity else {}),
+        "body": sighting.body and sighting.body.type,
         "company": sighting.company and sighting.company.name,
         "other_companies": "; ".join(company.name for company in sighting.companies[1:]),
         "text": "; ".join(logo.text for logo in sighting.logos if logo.text),

@@ -2,17 +2,16 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TypeVar
 
 from rich import box
 from rich.console import Console
+from rich.live import Live
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
-
-T = TypeVar("T")
 
 stderr = Console(stderr=True)
 
@@ -46,14 +45,19 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     Console(width=None if sys.stdout.isatty() else UNWRAPPED_WIDTH).print(table)
 
 
-def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """Show a bar on stderr, if that is a terminal."""
-    with Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=stderr,
-        transient=True,
-        disable=not stderr.is_terminal,
-        redirect_stdout=sys.stdout.isatty(),
-    ) as progress:
-        yield from progress.track(items, total=total, description=label)
+@contextmanager
+def showing_progress(label: str, total: int, done: Callable[[], float]) -> Iterator[None]:
+    """A bar on stderr, if that is a terminal. `done` is asked each time it is drawn."""
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    progress = Progress(*columns, console=stderr)
+    task = progress.add_task(label, total=total)
+
+    def bar() -> Progress:
+        progress.update(task, completed=done())
+        return progress
+
+    live = Live(
+        console=stderr, get_renderable=bar, transient=True, redirect_stdout=sys.stdout.isatty()
+    )
+    with live if stderr.is_terminal else nullcontext():
+        yield

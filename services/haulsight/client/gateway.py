@@ -1,6 +1,5 @@
 """Uploading to a gateway, once for each file however often it is asked."""
 
-import hashlib
 import time
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,6 +11,8 @@ from urllib.parse import quote
 import httpx2
 
 from haulsight.errors import BadInputError, HaulsightError, UnavailableError
+from haulsight.media.files import kind_of
+from haulsight.media.opening import open_input, sha256_of
 
 TIMEOUT_S = 120
 LONGEST_PAUSE_S = 5
@@ -36,22 +37,18 @@ class Gateway:
     def send(self, path: Path, camera: str | None, captured_at: datetime | None = None) -> Receipt:
         """The file's hash is its idempotency key, so the gateway is the only record of progress."""
         fields = {"camera": camera} if camera else {}
-        try:
-            with path.open("rb") as file:
-                key = f"sha256-{hashlib.file_digest(file, 'sha256').hexdigest()}"
-                answer = self._request("GET", f"/v1/uploads/{key}", params=fields)
-                known = answer.is_success
-                if not known:
-                    answer = self._request(
-                        "POST",
-                        "/v1/frames",
-                        headers={"Idempotency-Key": key},
-                        data=fields
-                        | ({"captured_at": captured_at.isoformat()} if captured_at else {}),
-                        files={"file": (path.name.encode(errors="replace").decode(), file)},
-                    )
-        except OSError as error:
-            raise BadInputError(f"{path}: {error.strerror}") from error
+        with open_input(path) as file:
+            key = f"sha256-{sha256_of(file)}"
+            answer = self._request("GET", f"/v1/uploads/{key}", params=fields)
+            known = answer.is_success
+            if not known:
+                answer = self._request(
+                    "POST",
+                    f"/v1/{kind_of(path) or 'frame'}s",
+                    headers={"Idempotency-Key": key},
+                    data=fields | ({"captured_at": captured_at.isoformat()} if captured_at else {}),
+                    files={"file": (path.name.encode(errors="replace").decode(), file)},
+                )
         if answer.status_code in _FILE_AT_FAULT:
             raise BadInputError(f"{path}: {_detail(answer).removeprefix(f'{path.name}: ')}")
         if not answer.is_success or answer.headers.get("content-type") != "application/json":
@@ -72,12 +69,10 @@ class Gateway:
                 if answer.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
                     raise HaulsightError(f"The gateway refused the key: {cause}")
                 if answer.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-                    deadline = (
-                        time.monotonic() + self._patience_s + LONGEST_PAUSE_S
-                    )  # busy, not away
+                    deadline = time.monotonic() + self._patience_s  # it is busy, not away
                 elif not answer.is_server_error:
                     return answer
-            if time.monotonic() + pause > deadline:
+            if time.monotonic() >= deadline:
                 raise UnavailableError(f"The gateway is out of reach: {cause}")
             time.sleep(pause)
             pause = min(2 * pause, LONGEST_PAUSE_S)

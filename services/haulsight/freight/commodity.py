@@ -38,9 +38,12 @@ def sctg_of(code: str, mapping: SctgMapping) -> str | None:
     return next((mapping[each] for each in naics.lineage(code) if each in mapping), None)
 
 
-def infer_commodity(company: LogoClass, mapping: SctgMapping = DEFAULT_MAPPING) -> Commodity | None:
+def load_of(code: str, role: str | None, mapping: SctgMapping) -> str | None:
+    """A lessor's trailer can hold anything, whatever else the lessor does for a living."""
+    return None if role == Role.LESSOR else sctg_of(code, mapping)
+
+
+def infer_commodity(company: LogoClass) -> Commodity | None:
     if company.naics is None:
         return None
-    # A lessor's trailer can hold anything, whatever else the lessor does for a living.
-    sctg = None if company.role is Role.LESSOR else sctg_of(company.naics, mapping)
-    return Commodity.of(company.naics, sctg)
+    return Commodity.of(company.naics, load_of(company.naics, company.role, DEFAULT_MAPPING))

@@ -24,6 +24,7 @@ OPENED = {
     "GET /metrics": [ANYONE],
     "GET /openapi.json": [ANYONE],
     "POST /v1/frames": ["ingest"],
+    "POST /v1/clips": ["ingest"],
     "GET /v1/uploads/{idempotency_key}": ["ingest"],
     "GET /v1/jobs/{job_id}": ["ingest", "read"],
     "GET /v1/jobs": ["read"],
@@ -83,6 +84,7 @@ class Guard:
         path, settings = request.scope["path"], self._site.settings
         pictures = path == "/v1/frames" or path.endswith("/gallery")
         limit = settings.max_frame_bytes if pictures else JSON_BYTES
+        limit = settings.max_clip_bytes if path == "/v1/clips" else limit
         refusal = HTTPException(
             HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"The body is over the limit of {limit:,} bytes"
         )

@@ -27,11 +27,18 @@ from haulsight.store.cameras import name_camera, zone_of
 from haulsight.store.rows import fetch, fetch_page
 from haulsight.store.sightings import reread_times
 from haulsight.store.tables import CameraRow, JobRow
+from haulsight.vision.sightings import Direction
 
 router = APIRouter(prefix="/cameras")
 
 CameraName = Annotated[
     str | None, BeforeValidator(lambda value: value.name if isinstance(value, CameraRow) else value)
+]
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Polygon = Annotated[
+    list[tuple[Share, Share]],
+    Field(min_length=3, max_length=200, description="Corners as shares of width and height"),
 ]
 
 
@@ -42,6 +49,14 @@ class CameraChange(Body):
     time_zone: ZoneInfo | None = Field(
         None, description="An IANA name. Null means the site's.", examples=["America/New_York"]
     )
+    masks: list[Polygon] = Field(
+        [],
+        max_length=50,
+        description="Painted grey before analysis",
+        examples=[[[[0, 0], [0.4, 0], [0.4, 0.1], [0, 0.1]]]],
+    )
+    region: Polygon | None = Field(None, description="Only trucks that stand in it are reported")
+    directions: dict[Direction, Name] = Field({}, examples=[{"left": "northbound"}])
 
 
 class NewCamera(CameraChange):

@@ -30,6 +30,7 @@ class JobSummary(View):
     status: JobStatus
     progress: float
     error: str | None
+    warning: str | None = Field(description="Where a clip that was only partly readable stopped")
     file_name: str
     camera: CameraName
     captured_at: datetime
@@ -38,6 +39,7 @@ class JobSummary(View):
     finished_at: datetime | None
     width: int | None
     height: int | None
+    duration_s: float | None
 
 
 class Job(JobSummary):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator
 
 from haulsight.gateway.context import CurrentSite, Page
 from haulsight.gateway.sightings import Selected
-from haulsight.store.counts import Group, Interval, count_sightings
+from haulsight.store.counts import Group, Interval, count_passages
 
 router = APIRouter(prefix="/reports")
 
@@ -43,5 +43,5 @@ def counts(
     interval: Interval | None = None,
 ) -> Page[Count]:
     with site.database.read() as session:
-        rows = count_sightings(session, selected.filters, group_by, interval, selected.zone)
+        rows = count_passages(session, selected.filters, group_by, interval, selected.zone)
     return Page(items=[Count(**row) for row in rows], next_cursor=None)

@@ -26,6 +26,9 @@ class StoredSighting(SightingResult):
     job_id: str
     camera: str | None
     seen_at: datetime
+    direction_name: str | None = Field(description="The camera's name for `direction`")
+    passage_id: str = Field(description="Shared by one truck's sightings in neighbouring uploads")
+    counted: bool = Field(description="Whether this one stands for its passage in the counts")
     pictures: list[str] = Field(description="The paths of the truck's picture and each mark's")
 
     @classmethod
@@ -36,6 +39,9 @@ class StoredSighting(SightingResult):
             job_id=row.job_id,
             camera=row.camera and row.camera.name,
             seen_at=row.seen_at,
+            direction_name=row.camera and row.camera.directions.get(row.result["direction"]),
+            passage_id=row.passage_id,
+            counted=row.counted,
             pictures=[f"/v1/sightings/{row.id}/pictures/{name}" for name in picture_names(row)],
         )
 

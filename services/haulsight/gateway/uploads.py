@@ -1,8 +1,9 @@
-"""Sending frames."""
+"""Sending frames and clips."""
 
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from typing import Annotated, Any, Literal
 
@@ -13,9 +14,11 @@ from starlette.concurrency import run_in_threadpool
 from haulsight.errors import NotFoundError
 from haulsight.gateway.context import Body, CurrentParts, CurrentSite, Name, Parts, Time
 from haulsight.gateway.jobs import Job, job_view, read_job
+from haulsight.media.clips import inspect_clip
 from haulsight.media.images import inspect_image
 from haulsight.store.tables import JobKind
 from haulsight.store.uploads import Upload, accept, find_by_key
+from haulsight.worker.scheduler import KINDS
 
 log = logging.getLogger(__name__)
 router = APIRouter()
@@ -49,16 +52,24 @@ def file_name(file: UploadFile) -> str:
     return "".join(filter(str.isprintable, file.filename or ""))[-255:] or "the upload"
 
 
-@router.post("/frames", status_code=HTTPStatus.ACCEPTED, responses=_FINISHED)
-async def send_frame(
-    parts: CurrentParts,
-    response: Response,
-    form: Fields,
-    wait: Wait = 0,
-    idempotency_key: IdempotencyKey = None,
-) -> Job:
-    job = await run_in_threadpool(_store, parts, "frame", form, idempotency_key)
-    return await _answer(parts, response, job, wait)
+def _endpoint(kind: JobKind) -> Callable[..., Awaitable[Job]]:
+    async def send(
+        parts: CurrentParts,
+        response: Response,
+        form: Fields,
+        wait: Wait = 0,
+        idempotency_key: IdempotencyKey = None,
+    ) -> Job:
+        job = await run_in_threadpool(_store, parts, kind, form, idempotency_key)
+        return await _answer(parts, response, job, wait)
+
+    return send
+
+
+for each in KINDS:
+    router.post(
+        f"/{each}s", name=f"send_{each}", status_code=HTTPStatus.ACCEPTED, responses=_FINISHED
+    )(_endpoint(each))
 
 
 @router.get("/uploads/{idempotency_key}")
@@ -76,7 +87,7 @@ def find_upload(
 
 def _store(parts: Parts, kind: JobKind, form: UploadForm, idempotency_key: str | None) -> Job:
     name, content = file_name(form.file), form.file.file
-    file_time = inspect_image(content, name)
+    file_time = (inspect_clip if kind == "clip" else inspect_image)(content, name)
     camera = (form.camera or "").strip() or None
     upload = Upload(
         kind, content, name, camera, form.captured_at or None, file_time, idempotency_key
@@ -84,8 +95,7 @@ def _store(parts: Parts, kind: JobKind, form: UploadForm, idempotency_key: str |
     job = accept(parts.site, upload)
     parts.scheduler.wake(kind)
     log.info("upload stored", extra={"job_id": job.id, "camera": camera})
-    with parts.site.database.read() as session:
-        return job_view(session, job)
+    return read_job(parts.site, job.id) if job.status == "done" else Job.model_validate(job)
 
 
 async def _answer(parts: Parts, response: Response, job: Job, wait: float) -> Job:

@@ -13,6 +13,7 @@ import pi_heif
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from haulsight.errors import BadInputError, TooLargeError
+from haulsight.media.opening import open_input
 from haulsight.media.pixels import Pixels
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "HEIF")
@@ -47,11 +48,8 @@ def is_image(path: Path) -> bool:
 
 
 def read_image(path: Path) -> Pixels:
-    try:
-        with path.open("rb") as file:
-            return decode_image(file, str(path))
-    except OSError as error:
-        raise BadInputError(f"{path}: {error.strerror}") from error
+    with open_input(path) as file:
+        return decode_image(file, str(path))
 
 
 def decode_image(file: BinaryIO, name: str) -> Pixels:

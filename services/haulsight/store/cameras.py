@@ -10,6 +10,7 @@ from haulsight.catalog.classes import clean_name, name_key
 from haulsight.errors import ConflictError
 from haulsight.store.database import take_turn
 from haulsight.store.tables import CameraRow
+from haulsight.vision.scene import WHOLE_PICTURE, Scene
 
 
 def find_camera(session: Session, name: str) -> CameraRow | None:
@@ -45,3 +46,7 @@ def zone_of(camera: CameraRow | None, default: ZoneInfo) -> ZoneInfo:
 
 def in_zone(time: datetime, zone: ZoneInfo) -> datetime:
     return time if time.tzinfo else time.replace(tzinfo=zone)
+
+
+def scene_of(camera: CameraRow | None) -> Scene:
+    return Scene(camera.masks, camera.region) if camera else WHOLE_PICTURE

@@ -1,4 +1,4 @@
-"""Counting sightings by group and by local hour, day, week or month."""
+"""Counting passages by group and by local hour, day, week or month."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _COLUMNS: dict[Group, InstrumentedAttribute[Any]] = {
 }
 
 
-def count_sightings(
+def count_passages(
     session: Session,
     filters: Filters,
     groups: Sequence[Group],
@@ -35,7 +35,7 @@ def count_sightings(
 ) -> list[dict[str, Any]]:
     """By period, then by falling count. A truck counts once for each of its companies."""
     columns = [SightingRow.quarter] * bool(interval) + [_COLUMNS[group] for group in groups]
-    query = select(func.count(), *columns).select_from(SightingRow)
+    query = select(func.count(), *columns).select_from(SightingRow).where(SightingRow.counted)
     if "camera" in groups:
         query = query.outerjoin(SightingRow.camera)
     if "company" in groups:

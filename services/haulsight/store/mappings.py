@@ -3,8 +3,7 @@
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from haulsight.freight.commodity import DEFAULT_MAPPING, SctgMapping, sctg_of
-from haulsight.freight.companies import Role
+from haulsight.freight.commodity import DEFAULT_MAPPING, SctgMapping, load_of
 from haulsight.freight.naics import lineage
 from haulsight.store import audit
 from haulsight.store.classes import begin_catalog_change
@@ -32,10 +31,7 @@ def reset_mapping(session: Session, actor: str, code: str) -> None:
 
 def _update_sightings(session: Session, changed: str) -> None:
     mapping = site_mapping(session)
-    for code in session.scalars(select(SightingRow.naics).distinct()).all():
+    for code, role in session.execute(select(SightingRow.naics, SightingRow.role).distinct()).all():
         if code and changed in lineage(code):
-            session.execute(
-                update(SightingRow)
-                .where(SightingRow.naics == code, SightingRow.role.is_distinct_from(Role.LESSOR))
-                .values(sctg=sctg_of(code, mapping))
-            )
+            alike = update(SightingRow).filter_by(naics=code, role=role)
+            session.execute(alike.values(sctg=load_of(code, role, mapping)))

@@ -55,8 +55,8 @@ def renew(job: JobRow, lease_seconds: float, progress: float) -> None:
     job.due_at, job.progress = now() + timedelta(seconds=lease_seconds), progress
 
 
-def finish(job: JobRow, warning: str | None = None) -> None:
-    job.status, job.lease, job.error, job.finished_at = "done", None, warning, now()
+def finish(job: JobRow) -> None:
+    job.status, job.lease, job.error, job.finished_at = "done", None, None, now()
     job.progress = 1
 
 

@@ -1,42 +1,45 @@
 """Writing sightings and reading them back."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from haulsight.catalog.classes import name_key
-from haulsight.freight.commodity import Commodity, SctgMapping
+from haulsight.freight.commodity import Commodity, SctgMapping, load_of
 from haulsight.results import SightingResult
 from haulsight.store.cameras import in_zone
-from haulsight.store.evidence import evidence_json
+from haulsight.store.evidence import Record
 from haulsight.store.tables import CameraRow, JobRow, SightingCompanyRow, SightingRow
-from haulsight.vision.sightings import Sighting
 
 QUARTER_S = 900
 
 
 def add_sightings(
-    session: Session, job: JobRow, sightings: Sequence[Sighting], mapping: SctgMapping
+    session: Session, job: JobRow, records: Sequence[Record], mapping: SctgMapping
 ) -> None:
-    for position, sighting in enumerate(sightings):
-        result = SightingResult.of(sighting, mapping)
+    for record in records:
+        result, company = record.result, record.result.company
         row = SightingRow(
             job_id=job.id,
             camera_id=job.camera_id,
+            passage_id=uuid4().hex,
+            confidence=company.confidence if company else 0,
             naics=result.commodity and result.commodity.naics,
-            sctg=result.commodity and result.commodity.sctg,
-            role=result.company and result.company.role,
+            role=company and company.role,
+            body=result.body and result.body.type,
             result=result.model_dump(mode="json", exclude={"commodity"}),
-            evidence=evidence_json(sighting, position),
+            evidence=record.evidence,
             companies=[
-                SightingCompanyRow(name=company.name, name_key=name_key(company.name))
-                for company in result.companies
+                SightingCompanyRow(name=each.name, name_key=name_key(each.name))
+                for each in result.companies
             ],
         )
-        set_time(row, job.captured_at)
+        row.sctg = row.naics and load_of(row.naics, row.role, mapping)
+        set_time(row, job.captured_at + timedelta(seconds=result.start_s or 0))
         session.add(row)
 
 

@@ -64,6 +64,7 @@ class Table(DeclarativeBase):
         Literal: Text,
         dict[str, Any]: JSON,
         list[str]: JSON,
+        list[Any]: JSON,
     }
 
 
@@ -148,18 +149,25 @@ class CameraRow(Table):
     latitude: Mapped[float | None]
     longitude: Mapped[float | None]
     time_zone: Mapped[str | None]
+    masks: Mapped[list[Any]] = mapped_column(default=list)
+    region: Mapped[list[Any] | None]
+    directions: Mapped[dict[str, Any]] = mapped_column(default=dict)
     last_upload_at: Mapped[datetime | None]
     created_at: Mapped[Created]
 
 
 class JobRow(Table):
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "status", "kind", "created_at"), Index(None, "created_at", "id"))
+    __table_args__ = (
+        Index(None, "status", "kind", "created_at"),
+        Index(None, "created_at", "id"),
+        Index(None, "camera_id", "captured_at", "created_at"),
+    )
 
     id: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[JobKind]
     status: Mapped[JobStatus] = mapped_column(default="queued")
-    camera_id: Mapped[int | None] = mapped_column(ForeignKey("cameras.id"), index=True)
+    camera_id: Mapped[int | None] = mapped_column(ForeignKey("cameras.id"))
     file_name: Mapped[str]
     sha256: Mapped[str]
     idempotency_digest: Mapped[str | None] = mapped_column(unique=True)
@@ -179,13 +187,20 @@ class JobRow(Table):
     finished_at: Mapped[datetime | None]
     width: Mapped[int | None]
     height: Mapped[int | None]
+    duration_s: Mapped[float | None]
+    warning: Mapped[str | None]
 
     camera: Mapped[CameraRow | None] = relationship(lazy="joined")
 
 
 class SightingRow(Table):
     __tablename__ = "sightings"
-    __table_args__ = (Index(None, "seen_at", "id"), Index(None, "camera_id", "seen_at"), _FRESH_IDS)
+    __table_args__ = (
+        Index(None, "seen_at", "id"),
+        Index(None, "camera_id", "seen_at"),
+        Index(None, "passage_id", "counted"),
+        _FRESH_IDS,
+    )
 
     id: Mapped[Id]
     job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), index=True)
@@ -193,6 +208,9 @@ class SightingRow(Table):
     seen_at: Mapped[datetime]
     # Quarter hours since 1970. Every time zone's hours and days are made of whole ones.
     quarter: Mapped[int]
+    passage_id: Mapped[str]
+    counted: Mapped[bool] = mapped_column(default=True)
+    confidence: Mapped[float]  # in its company, or 0
     naics: Mapped[str | None] = mapped_column(index=True)
     sctg: Mapped[str | None]
     role: Mapped[str | None]

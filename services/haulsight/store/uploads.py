@@ -12,10 +12,12 @@ from sqlalchemy.orm import Session
 
 from haulsight.catalog.classes import name_key
 from haulsight.errors import BadInputError, QueueFullError
+from haulsight.media.opening import sha256_of
 from haulsight.store import audit
 from haulsight.store.cameras import camera_called, in_zone, zone_of
 from haulsight.store.database import take_turn
 from haulsight.store.media import UPLOAD
+from haulsight.store.passages import delete_with_sightings
 from haulsight.store.queue import backlog
 from haulsight.store.rows import fetch
 from haulsight.store.site import Site
@@ -38,8 +40,7 @@ class Upload:
 
 def accept(site: Site, upload: Upload) -> JobRow:
     """Store the file, then its job. A repeated idempotency key gives the first job back."""
-    upload.content.seek(0)
-    sha256 = hashlib.file_digest(upload.content, "sha256").hexdigest()  # type: ignore[call-overload]
+    sha256 = sha256_of(upload.content)
     with site.database.read() as session:
         if earlier := _repeated(session, upload, sha256):
             return earlier
@@ -69,9 +70,9 @@ def delete_job(site: Site, actor: str, job_id: str) -> None:
         fetch(session, JobRow, job_id, "job")
     site.media.delete(job_id)
     with site.database.write() as session:
-        job = fetch(session, JobRow, job_id, "job")
+        job = fetch(session, JobRow, job_id, "job", lock=True)
         audit.record(session, actor, "job.delete", id=job.id, file_name=job.file_name)
-        session.delete(job)
+        delete_with_sightings(session, job)
     site.media.delete(job_id)  # what a worker wrote meanwhile
 
 

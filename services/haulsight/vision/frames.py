@@ -1,21 +1,25 @@
 """The pipeline for one frame."""
 
 from haulsight.inference.runner import Runner
-from haulsight.media.pixels import Pixels, shrink
+from haulsight.media.pixels import Pixels
 from haulsight.vision.boxes import Box
 from haulsight.vision.evidence import WHOLE_FRAME_EFFORT, Evidence, gather_evidence
 from haulsight.vision.fusion import name_logos, vote
 from haulsight.vision.index import Index
-from haulsight.vision.sightings import Sighting
+from haulsight.vision.scene import WHOLE_PICTURE, Scene
+from haulsight.vision.sightings import Sighting, small_picture
 from haulsight.vision.trucks import find_vehicles
 
-PICTURE_SIDE = 480
 
-
-def analyse_frame(runner: Runner, index: Index, frame: Pixels) -> list[Sighting]:
+def analyse_frame(
+    runner: Runner, index: Index, frame: Pixels, scene: Scene = WHOLE_PICTURE
+) -> list[Sighting]:
     """The paper's coarse-to-fine mode: one sighting for each truck, the nearest first."""
     sightings: list[Sighting] = []
+    frame = scene.masked(frame)
     for vehicle in find_vehicles(runner, frame):
+        if not scene.counts(vehicle.box, Box.of(frame)):
+            continue
         nearer = [sighting.box for sighting in sightings]
         evidence = gather_evidence(runner, frame, vehicle.box, nearer)
         sighting = name_sighting(runner, index, frame, evidence, vehicle.score)
@@ -34,5 +38,11 @@ def name_sighting(
     runner: Runner, index: Index, frame: Pixels, evidence: Evidence, score: float
 ) -> Sighting:
     logos = name_logos(runner, index, evidence)
-    picture = shrink(evidence.box.crop(frame), PICTURE_SIDE).copy()
-    return Sighting(score, picture, evidence, tuple(logos), vote(index, logos))
+    return Sighting(
+        Box.of(frame),
+        score,
+        small_picture(frame, evidence.box),
+        (evidence,),
+        tuple(logos),
+        vote(index, logos),
+    )

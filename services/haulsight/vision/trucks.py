@@ -32,19 +32,34 @@ class Vehicle:
 
 def find_vehicles(runner: Runner, frame: Pixels) -> list[Vehicle]:
     """The trucks, nearest first, and any prominent vehicle that might be a fleet's van."""
-    rows = runner.run(TRUCK_DETECTOR, resize(frame, TRUCK_DETECTOR.sizes[0])[None])[0]
-    return select_vehicles(rows, Box.of(frame))
+    return select_vehicles(detect(runner, frame), Box.of(frame))
+
+
+def detect(runner: Runner, frame: Pixels) -> Floats:
+    rows: Floats = runner.run(TRUCK_DETECTOR, resize(frame, TRUCK_DETECTOR.sizes[0])[None])[0]
+    return rows
 
 
 def select_vehicles(rows: Floats, frame: Box) -> list[Vehicle]:
-    rows = rows[rows[:, 2:4].min(1) >= SMALLEST_SIDE]
     hints = _ranked(rows, rows[:, 4], HINT_SCORE, frame)
     vehicles = _join_parts([hint for hint in hints if hint.score >= TRUCK_SCORE], hints)
     for other in _ranked(rows, rows[:, 4:].sum(1), VEHICLE_SCORE, frame):
-        known = any(other.box.nesting(kept.box) >= SAME_TRUCK_NESTING for kept in vehicles)
-        if not known and other.box.area >= PROMINENT_AREA * frame.area:
+        if other.box.area >= PROMINENT_AREA * frame.area and not _among(other, vehicles):
             vehicles.append(Vehicle(other.box, other.score, is_truck=False))
     return sorted(vehicles, key=lambda vehicle: -vehicle.box.y2)
+
+
+def faint_vehicles(rows: Floats, frame: Box, found: list[Vehicle]) -> list[Vehicle]:
+    """Boxes too weak to report, which can still carry on a truck that is being followed."""
+    faint: list[Vehicle] = []
+    for hint in _ranked(rows, rows[:, 4], HINT_SCORE, frame):
+        if not _among(hint, found + faint):
+            faint.append(hint)
+    return faint
+
+
+def _among(vehicle: Vehicle, kept: list[Vehicle]) -> bool:
+    return any(vehicle.box.nesting(other.box) >= SAME_TRUCK_NESTING for other in kept)
 
 
 def _ranked(rows: Floats, scores: Floats, least: float, frame: Box) -> list[Vehicle]:
@@ -53,7 +68,7 @@ def _ranked(rows: Floats, scores: Floats, least: float, frame: Box) -> list[Vehi
     found = (
         Vehicle(Box.rounded(edges[index].tolist()), min(1.0, float(scores[index])))
         for index in np.argsort(-scores)
-        if scores[index] >= least
+        if scores[index] >= least and rows[index, 2:4].min() >= SMALLEST_SIDE
     )
     return [vehicle for vehicle in found if vehicle.box.area]
 

@@ -9,15 +9,13 @@ from structlog.contextvars import bound_contextvars
 from haulsight.errors import BadInputError, UnavailableError
 from haulsight.inference.models import MODELS
 from haulsight.inference.runner import Runner
-from haulsight.media.images import decode_image
 from haulsight.store import queue
-from haulsight.store.evidence import save_pictures
 from haulsight.store.mappings import site_mapping
-from haulsight.store.media import UPLOAD
+from haulsight.store.passages import link_passages
 from haulsight.store.sightings import add_sightings
 from haulsight.store.site import Site
 from haulsight.store.tables import JobKind, JobRow, now
-from haulsight.vision.frames import analyse_frame
+from haulsight.worker.analysis import analyse_job
 from haulsight.worker.lease import AbandonedError, Lease
 from haulsight.worker.live_catalog import LiveCatalog
 from haulsight.worker.timings import ATTEMPTS, STAGE_SECONDS, TimedRunner
@@ -89,20 +87,21 @@ class Worker:
 
     def _analyse_and_store(self, job: JobRow, lease: Lease) -> None:
         site = self._site
-        with STAGE_SECONDS.labels("analysing").time(), site.media.open(job.id, UPLOAD) as file:
-            frame = decode_image(file, job.file_name)
-            sightings = analyse_frame(self._runner, self._catalog.index(), frame)
-        with STAGE_SECONDS.labels("storing").time():
-            save_pictures(site.media, job.id, sightings)
-            with site.database.write() as session:
-                if held := queue.still_held(session, job):
-                    held.height, held.width = frame.shape[:2]
-                    add_sightings(session, held, sightings, site_mapping(session))
-                    queue.finish(held)
-                deleted = held is None and session.get(JobRow, job.id) is None
+        with STAGE_SECONDS.labels("analysing").time():
+            summary, records = analyse_job(
+                site, self._runner, self._catalog.index(), job, lease.report
+            )
+        with STAGE_SECONDS.labels("storing").time(), site.database.write() as session:
+            if held := queue.still_held(session, job):
+                held.width, held.height = summary.width, summary.height
+                held.duration_s, held.warning = summary.duration_s, summary.warning
+                add_sightings(session, held, records, site_mapping(session))
+                queue.finish(held)
+                link_passages(session, held)
+            deleted = held is None and session.get(JobRow, job.id) is None
         if deleted:
             site.media.delete(job.id)
-        log.info("job done" if held else "result dropped", extra={"sightings": len(sightings)})
+        log.info("job done" if held else "result dropped", extra={"sightings": len(records)})
 
     def _end(self, job: JobRow, change: Callable[[JobRow], None]) -> None:
         with self._site.database.write() as session:

@@ -1,0 +1,1 @@
+"""Clips in, one sighting for each truck that passes out."""
