@@ -4,7 +4,11 @@ import os
 import shutil
 from pathlib import Path
 
+import av
+import numpy as np
+
 from haulsight.demo.drawing import draw_emblem, draw_lettering
+from tests.clips import crossing, write_clip
 from tests.scenes import truck_scene
 
 
@@ -110,3 +114,19 @@ def test_evaluate(haulsight, demo, tmp_path):
         1,
     ]
     assert "Stranger" in done.stderr
+
+
+def test_a_clip_with_its_annotated_video(haulsight, tmp_path):
+    clip = write_clip(tmp_path / "road.mkv", crossing("WERNER"))
+    result = json.loads(haulsight("scan", clip, "--json", "--annotate", tmp_path).stdout)
+    (sighting,) = result["sightings"]
+    assert (result["kind"], sighting["direction"], sighting["company"]["name"]) == (
+        "clip",
+        "right",
+        "Werner Enterprises",
+    )
+    with av.open(tmp_path / "road.mkv.annotated.mp4") as video:
+        frames = [frame.to_ndarray(format="rgb24").astype(int) for frame in video.decode()]
+    green = [(np.abs(frame - (0, 230, 118)).sum(2) < 60).sum() for frame in frames]
+    assert (len(frames), green[0]) == (27, 0)
+    assert green[14] > 500

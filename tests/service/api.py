@@ -45,7 +45,7 @@ def companies(job):
     return [company["name"] for sighting in job["sightings"] for company in sighting["companies"]]
 
 
-def eventually(condition, timeout_s=120):
+def eventually(condition, timeout_s=90):
     deadline = time.monotonic() + timeout_s
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"

@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 from typing import Annotated
 
 import typer
@@ -40,6 +41,8 @@ def serve(
         if secret:
             tell(f"Your admin key, shown only this once: {secret}")
     start_json_logs()
+    # A request changes threads several times, and each change waits this long for a job's thread.
+    sys.setswitchinterval(0.001)
     app = create_app(Parts(site, scheduler, runner))
     config = uvicorn.Config(
         app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=GRACE_S

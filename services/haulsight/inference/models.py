@@ -113,6 +113,7 @@ MARK_DESCRIBER = Model(
     sizes=((160, 160),),
     output_shape=(768,),
     max_batch=32,
+    cpu_precision="int8",
 )
 
 MODELS = (TRUCK_DETECTOR, TEXT_DETECTOR, TEXT_READER, MARK_DESCRIBER)

@@ -104,7 +104,7 @@ class Clip:
             )
         stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         stream.thread_type, stream.thread_count = "AUTO", threads
-        self._stream = stream
+        self._stream, self._format = stream, container.format.name
         self._declared_s = self._declared_seconds()
         self._damaged_at: float | None = None
         self._last: Frame | None = None
@@ -135,10 +135,14 @@ class Clip:
         """`report` hears the share read. It goes by bytes, as a header's length may be false."""
         aspect = float(self._stream.sample_aspect_ratio or 1)
         aspect = aspect if 0.25 <= aspect <= 4 else 1
-        origin, step = 0.0, ASSUMED_STEP_S
+        origin, step, tick = 0.0, ASSUMED_STEP_S, float(self._stream.time_base or 0)
         for decoded in self._decoded():
             previous = self._last.time if self._last else -step
-            stamp = previous + step + origin if decoded.pts is None else decoded.time
+            # AVI has no display times, and FFmpeg's guesses at them come out of order.
+            ticks = decoded.dts if self._format == "avi" else decoded.pts
+            stamp = previous + step + origin if ticks is None else ticks * tick
+            if not self._last and "matroska" in self._format:
+                self._declared_s -= stamp  # it declares the time of its end, not its length
             if not self._last or not -CLOCK_RESET_S < stamp - origin - previous < LONGEST_PAUSE_S:
                 origin = stamp - (previous + step)
             time = max(stamp - origin, previous)
@@ -177,8 +181,6 @@ class Clip:
             return []
         if (packet and packet.is_corrupt) or any(frame.is_corrupt for frame in frames):
             self._note_damage()
-        for frame in frames:
-            frame.time_base = self._stream.time_base
         return frames
 
     def _note_damage(self) -> None:
@@ -189,8 +191,7 @@ class Clip:
     def _declared_seconds(self) -> float:
         if self._stream.duration and self._stream.time_base:
             return float(self._stream.duration * self._stream.time_base)
-        # Matroska gives the time of its end, which differs from its length if it starts late.
-        return ((self._container.duration or 0) - (self._container.start_time or 0)) / av.time_base
+        return (self._container.duration or 0) / av.time_base
 
 
 @contextmanager

@@ -12,8 +12,9 @@ from haulsight.vision.text.lines import find_lines
 from haulsight.vision.text.reading import Line, bounds, read_lines
 
 # The detector's box often shaves a trailer's roof, so the view reaches a little beyond it.
-MARGIN_OF_WIDTH, MARGIN_OF_HEIGHT = 0.03, 0.1
+MARGIN_OF_WIDTH, MARGIN_OF_HEIGHT = 0.04, 0.1
 LEAST_SHARE_ON_TRUCK = 0.7
+GRID_CELLS = 12
 # Nothing on a truck this small can be read or told apart.
 SMALLEST_SIDE = 24
 LEAST_SALIENCE = 0.3
@@ -65,8 +66,10 @@ def gather_evidence(
     if min(truck.width, truck.height) < SMALLEST_SIDE:
         return Evidence(truck)
 
-    area = truck.grow(MARGIN_OF_WIDTH * truck.width, MARGIN_OF_HEIGHT * truck.height)
-    area = area.clip(Box.of(frame))
+    body = _snapped(truck).clip(Box.of(frame))
+    area = body.grow(MARGIN_OF_WIDTH * body.width, MARGIN_OF_HEIGHT * body.height).clip(
+        Box.of(frame)
+    )
     view = brighten(area.crop(frame))
 
     def placed(box: Box) -> Box:
@@ -81,14 +84,20 @@ def gather_evidence(
     lines = [line for line in read_lines(runner, view, outlines) if line.text.strip()]
     captions = [line.box for line in lines if _CAPTION.search(line.text)]
     lines = [line for line in lines if not any(_same_row(line.box, box) for box in captions)]
-    regions = find_regions(view, truck.shift(-area.x1, -area.y1))
+    regions = find_regions(view, body.shift(-area.x1, -area.y1))
     regions = [region for region in regions if on_truck(region.box)]
-    marks = _distinct(_lockups(lines, regions, truck) + regions, effort.marks)
+    marks = _distinct(_lockups(lines, regions, body) + regions, effort.marks)
     return Evidence(
         truck,
         tuple(replace(line, box=placed(line.box)) for line in lines),
         tuple(Mark(placed(mark.box), mark.salience, mark.box.crop(view).copy()) for mark in marks),
     )
+
+
+def _snapped(box: Box) -> Box:
+    """On a coarse grid, so that the pixel by which runtimes differ does not change a reading."""
+    steps = [2 ** max(1, (side // GRID_CELLS).bit_length() - 1) for side in (box.width, box.height)]
+    return Box(*(step * round(edge / step) for edge, step in zip(box, steps * 2, strict=True)))
 
 
 def _same_row(box: Box, caption: Box) -> bool:

@@ -26,5 +26,6 @@ def convert_graph(model: models.Model, fp32: Path, precision: models.Precision) 
     if precision == "fp16":
         to_fp16(proto)
     else:
-        to_int8(proto, json.loads((files(__name__) / f"{model.name}.ranges.json").read_bytes()))
+        ranges = files(__name__) / f"{model.name}.ranges.json"
+        to_int8(proto, json.loads(ranges.read_bytes()) if ranges.is_file() else {})
     return proto

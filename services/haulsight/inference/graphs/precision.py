@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 Ranges = Mapping[str, tuple[float, float]]
 
 # Seven bits, because without VNNI x86 sums two 8-bit products into 16 bits and would saturate.
-WEIGHT_LIMIT = 63
+KERNEL_LIMIT = 63
 
 
 def to_fp16(proto: onnx.ModelProto) -> None:
@@ -35,7 +35,8 @@ def to_fp16(proto: onnx.ModelProto) -> None:
 
 
 def to_int8(proto: onnx.ModelProto, ranges: Ranges) -> None:
-    """Quantise each convolution whose input has a range, as QuantizeLinear/DequantizeLinear."""
+    """Quantise each convolution whose input has a range, which makes it faster. Given no ranges,
+    quantise only the linear layers' weights, which makes them a quarter of the size."""
     graph = proto.graph
     constants = {tensor.name: tensor for tensor in graph.initializer}
     nodes: list[onnx.NodeProto] = []
@@ -56,20 +57,23 @@ def to_int8(proto: onnx.ModelProto, ranges: Ranges) -> None:
         zero = constant(f"{x}.zero", np.array(round(-low * 255 / (high - low)), np.uint8))
         return emit("DequantizeLinear", emit("QuantizeLinear", x, step, zero), step, zero)
 
-    def round_kernel(name: str) -> str:
-        kernel = numpy_helper.to_array(constants[name])
-        steps = np.abs(kernel).max((1, 2, 3), keepdims=True).clip(1e-8) / WEIGHT_LIMIT
-        whole = np.round(kernel / steps).astype(np.int8)
+    def round_weights(name: str, axis: int, limit: int) -> str:
+        values = numpy_helper.to_array(constants[name])
+        others = tuple(other for other in range(values.ndim) if other != axis)
+        steps = np.abs(values).max(others, keepdims=True).clip(1e-8) / limit
+        whole = np.round(values / steps).astype(np.int8)
         constants[name].CopyFrom(numpy_helper.from_array(whole, name))
         step = constant(f"{name}.step", steps.ravel())
-        zero = constant(f"{name}.zero", np.zeros(len(steps), np.int8))
-        return emit("DequantizeLinear", name, step, zero, axis=0)
+        zero = constant(f"{name}.zero", np.zeros(steps.size, np.int8))
+        return emit("DequantizeLinear", name, step, zero, axis=axis)
 
     for node in graph.node:
         x = node.input[0]
         if node.op_type == "Conv" and x in ranges:
             rounded[x] = rounded.get(x) or round_activations(x)
-            node.input[:2] = rounded[x], round_kernel(node.input[1])
+            node.input[:2] = rounded[x], round_weights(node.input[1], 0, KERNEL_LIMIT)
+        elif node.op_type == "MatMul" and node.input[1] in constants and not ranges:
+            node.input[1] = round_weights(node.input[1], 1, 127)
         elif node.op_type == "Add" and node.input[1] in rounded:
             # A residual shortcut takes the rounded tensor too, so the sum fuses into its layer.
             node.input[1] = rounded[node.input[1]]

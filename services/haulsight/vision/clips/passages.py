@@ -37,6 +37,8 @@ PROMINENT_AREA = 0.1
 SURE = 0.85
 # Descriptors are dear, so only the best views' marks are looked up and kept.
 VIEWS_WITH_MARKS = 2
+# A truck with no lettering in this many of its best views has none in the next.
+PLAIN_AFTER = 2
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,17 @@ def _read(
         named = vote(index, [logo for each in readings for logo in each.logos])
         if named and named[0].confidence >= SURE and named[0].logo_class.role is not Role.LESSOR:
             break
+        if (
+            len(readings) >= PLAIN_AFTER
+            and not track.is_long
+            and not any(map(_has_lettering, readings))
+        ):
+            break
     return readings
+
+
+def _has_lettering(reading: _Reading) -> bool:
+    return any(sum(map(str.isalpha, line.text)) > 2 for line in reading.evidence.lines)
 
 
 def _within(logo: Logo, evidence: Evidence) -> Logo:

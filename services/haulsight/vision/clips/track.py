@@ -52,7 +52,7 @@ class Track:
         self.seen_until = sample.frame.time
         # The best view that the detector itself framed.
         self.portrait = View(sample, box, self.travel, 0, ())
-        self._long = False
+        self.is_long = False
         self._edges: list[float] = []
         self.missed_s = 0.0
         self.confirm(sample, box, score, look)
@@ -87,7 +87,7 @@ class Track:
     def confirm(self, sample: Sample, box: Box, score: float, look: Floats) -> None:
         self.fixes.append(Fix(sample.frame.time, box, score))
         self._edges = [float(edge) for edge in box]
-        self._long |= box.width >= LONG_SHARE * self.frame.width
+        self.is_long |= box.width >= LONG_SHARE * self.frame.width
         self.look, self.last, self.travel_at_last_fix = look, sample, self.travel
         self.missed_s, self.absorbed = 0.0, False
 
@@ -104,7 +104,7 @@ class Track:
     def offer_view(self, sample: Sample, hidden: tuple[Box, ...]) -> None:
         """Keep the frame if it is among the best few that differ from each other."""
         box = self.box
-        whole = self._long or not any(self._cut(box))
+        whole = self.is_long or not any(self._cut(box))
         clear = 1 - max((box.share_in(other) for other in hidden), default=0) / 2
         trust = self.fixes[-1].score * max(
             0.3, 1 - DRIFT_PER_S * (sample.frame.time - self.fixes[-1].time)
@@ -123,11 +123,11 @@ class Track:
         rivals = [other for other in self.views if self._alike(view, other)]
         # A long trailer's views must not creep along it, or its first pieces would be lost.
         if box.area and all(
-            view.quality > other.quality * (1.3 if self._long else 1) for other in rivals
+            view.quality > other.quality * (1.3 if self.is_long else 1) for other in rivals
         ):
             views = [view, *(other for other in self.views if other not in rivals)]
             views.sort(key=lambda each: -each.quality)
-            self.views = views[: MOST_VIEWS_OF_LONG if self._long else MOST_VIEWS]
+            self.views = views[: MOST_VIEWS_OF_LONG if self.is_long else MOST_VIEWS]
 
     def _alike(self, first: View, second: View) -> bool:
         moved = math.dist(first.travel, second.travel) / max(first.box.width, first.box.height, 1)
