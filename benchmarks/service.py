@@ -3,7 +3,6 @@
 python -m benchmarks.service FOLDER --catalog DIR [--every N] [--form one_machine|at_scale]
 """
 
-import argparse
 import json
 import os
 import subprocess
@@ -17,6 +16,8 @@ from typing import Any
 import httpx2
 import numpy as np
 
+from benchmarks.frames import frames_parser
+from benchmarks.timing import time_scan
 from haulsight.media.files import find_media
 from scripts.stack.service import HAULSIGHT, Deployment, at_scale, on_one_machine
 
@@ -28,13 +29,6 @@ def companies(result: Mapping[str, Any]) -> list[str]:
     return sorted(
         {each["name"] for sighting in result["sightings"] for each in sighting["companies"]}
     )
-
-
-def scan(files: list[Path], catalog: str) -> tuple[float, list[list[str]]]:
-    command = [*HAULSIGHT, "scan", "--json", "--catalog", catalog, *map(str, files)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        lines = [(time.perf_counter(), json.loads(line)) for line in process.stdout or ()]
-    return (len(lines) - 1) / (lines[-1][0] - lines[0][0]), [companies(line) for _, line in lines]
 
 
 def serve(deployment: Deployment, files: list[Path]) -> tuple[float, list[float], list[list[str]]]:
@@ -58,14 +52,12 @@ def serve(deployment: Deployment, files: list[Path]) -> tuple[float, list[float]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--catalog", required=True)
-    parser.add_argument("--every", type=int, default=1, help="use every Nth file")
+    parser = frames_parser(__doc__)
     parser.add_argument("--form", action="append", choices=["one_machine", "at_scale"])
     options = parser.parse_args()
     files = find_media([options.folder])[:: options.every]
-    scan_rate, expected = scan(files, options.catalog)
+    scan = time_scan([*map(str, files), "--catalog", options.catalog])
+    scan_rate, expected = scan.per_second, [companies(json.loads(line)) for line in scan.lines]
     print(
         json.dumps({"frames": len(files), "scan_frames_per_second": round(scan_rate, 2)}),
         flush=True,

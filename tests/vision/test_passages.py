@@ -66,9 +66,15 @@ def test_a_caption_across_a_truck_does_not_name_it(passages):
     assert passages(crossing(None, caption="QUILLBROOK")) == [(None, "right")]
 
 
-def test_a_name_longer_than_the_frame_is_joined(passages, starter_index):
-    frames = crossing("Southeastern Freight Lines", -1500, 700, 50, length=1400, ground=470)
-    assert passages(frames, index=starter_index) == [("Southeastern Freight Lines", "right")]
+@pytest.mark.parametrize(
+    ("name", "length", "order", "direction"),
+    [("Southeastern Freight Lines", 1400, 1, "right"), ("Heartland Express", 1500, -1, "left")],
+)
+def test_a_name_longer_than_the_frame_is_joined(
+    passages, starter_index, name, length, order, direction
+):
+    frames = crossing(name, -length - 100, 700, 50, length=length, ground=475)[::order]
+    assert passages(frames, index=starter_index) == [(name, direction)]
 
 
 def test_masks_and_the_region(passages):

@@ -1,7 +1,7 @@
 """Putting together a name that no single frame shows whole."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from haulsight.vision.boxes import Box
 from haulsight.vision.clips.track import EDGE, View
@@ -9,31 +9,34 @@ from haulsight.vision.evidence import Evidence
 from haulsight.vision.text.reading import Line
 
 LEAST_OVERLAP = 2
+MOST_JOINED = 10
 # A word that the frame cuts off may be the end of a longer one, as "UPS" is of "GROUPS".
 LONGEST_DOUBTFUL_STUB = 4
 
 
+@dataclass(frozen=True)
+class _Piece:
+    line: Line
+    cut_left: bool
+    cut_right: bool
+
+
 def join_views(views: Sequence[tuple[View, Evidence]], frame: Box) -> Evidence | None:
-    """The lines of all views laid along the truck, in the first view's coordinates, if the frame
-    cut any of them off."""
-    if len(views) < 2 or not any(
-        any(_cut(line, frame)) for _, each in views for line in each.lines
-    ):
-        return None
-    origin = views[0][0].travel
-    placed = []
-    for view, evidence in views:
-        x, y = (round(first - own) for first, own in zip(origin, view.travel, strict=True))
-        placed += [replace(line, box=line.box.shift(x, y)) for line in _trimmed(evidence, frame)]
+    """The lines that the frame's sides cut off, each continued through the following views."""
     joined: list[Line] = []
-    for line in sorted(placed, key=lambda line: line.box.x1):
-        for index, earlier in enumerate(joined):
-            if whole := _continued(earlier, line):
-                joined[index] = whole
-                break
-        else:
-            joined.append(line)
-    return Evidence(views[0][1].box, tuple(joined))
+    unfinished: list[Line] = []
+    # From the truck's left end to its right, whichever way it went.
+    for _, evidence in sorted(views, key=lambda each: -each[0].travel[0]):
+        for piece in _pieces(evidence, frame):
+            line = piece.line
+            for start in unfinished if piece.cut_left else ():
+                if whole := _continued(start, piece.line):
+                    unfinished.remove(start)
+                    joined.append(line := whole)
+                    break
+            if piece.cut_right:
+                unfinished.append(line)
+    return Evidence(views[0][1].box, tuple(joined[::-1][:MOST_JOINED])) if joined else None
 
 
 def without_stubs(evidence: Evidence, frame: Box) -> Evidence:
@@ -50,31 +53,26 @@ def _cut(line: Line, frame: Box) -> tuple[bool, bool]:
     return line.box.x1 <= margin, line.box.x2 >= frame.width - margin
 
 
-def _trimmed(evidence: Evidence, frame: Box) -> list[Line]:
-    """The letter at a cut is only part of one, and reads as anything."""
-    lines = []
-    for line in without_stubs(evidence, frame).lines:
+def _pieces(evidence: Evidence, frame: Box) -> Iterator[_Piece]:
+    """The letter at a cut is only part of one, and reads as anything, so it is left off."""
+    for line in evidence.lines:
         left, right = _cut(line, frame)
         kept = slice(left, len(line.text) - right)
-        if line.text[kept]:
-            lines.append(Line(line.box, line.text[kept], line.certainty[kept]))
-    return lines
+        if (left or right) and line.text[kept]:
+            yield _Piece(Line(line.box, line.text[kept], line.certainty[kept]), left, right)
 
 
 def _continued(first: Line, second: Line) -> Line | None:
     """The two as one line, if they are at the same height and the second takes up the first."""
-    shorter = min(first.box.height, second.box.height)
-    if first.box.grow(2 * shorter, 0).clip(second.box).area == 0:
+    level = Box(first.box.x1, second.box.y1, first.box.x2, second.box.y2)
+    if first.box.clip(level).height < 0.5 * min(first.box.height, second.box.height):
         return None
-    if first.box.clip(second.box).height < 0.5 * shorter:
-        return None
-    box = Box.around([first.box, second.box])
-    a, b = first.text.upper(), second.text.upper()
-    if a in b or b in a:
-        return replace(max(first, second, key=lambda line: len(line.text)), box=box)
-    for size in range(min(len(a), len(b)), LEAST_OVERLAP - 1, -1):
-        if a.endswith(b[:size]):
-            return Line(
-                box, first.text + second.text[size:], first.certainty + second.certainty[size:]
+    start, rest = first.text.upper(), second.text.upper()
+    for size in range(min(len(start), len(rest)), LEAST_OVERLAP - 1, -1):
+        if start.endswith(rest[:size]):
+            text, certainty = (
+                first.text + second.text[size:],
+                first.certainty + second.certainty[size:],
             )
+            return Line(Box.around([first.box, second.box]), text, certainty)
     return None

@@ -80,7 +80,7 @@ def sight(
     found = [logo for each in readings for logo in each.logos]
     if joined := join_views([(each.view, each.evidence) for each in readings], track.frame):
         views.append(joined)
-        found += [_within(logo, joined) for logo in name_logos(runner, index, joined) if logo.name]
+        found += [logo for logo in name_logos(runner, index, joined) if logo.name]
     companies = vote(index, found)
     if not freight and not companies:
         return None
@@ -131,12 +131,6 @@ def _read(
 
 def _has_lettering(reading: _Reading) -> bool:
     return any(sum(map(str.isalpha, line.text)) > 2 for line in reading.evidence.lines)
-
-
-def _within(logo: Logo, evidence: Evidence) -> Logo:
-    """A joined name reaches beyond any one frame."""
-    shown = logo.box.clip(evidence.box)
-    return replace(logo, box=shown if shown.area else evidence.box)
 
 
 def _with_other_names(shown: list[Logo], found: list[Logo]) -> tuple[Logo, ...]:

@@ -6,17 +6,20 @@ from dataclasses import dataclass
 
 from haulsight.inference.runner import Floats
 from haulsight.vision.boxes import Box
-from haulsight.vision.clips.motion import Step
+from haulsight.vision.clips.motion import Step, changed
 from haulsight.vision.clips.sampling import FAR_EVERY_S, Sample
 from haulsight.vision.sightings import Fix
 
 MOST_VIEWS = 3
 # A trailer longer than the frame is read piece by piece.
-MOST_VIEWS_OF_LONG = 8
+MOST_VIEWS_OF_LONG = 12
 LONG_SHARE = 0.9
+LONGEST_BLOCKING_S = 20
 # Two views differ if the truck has moved by this share of its size, or this long has passed.
 VIEW_SPACING = 0.3
 VIEW_SPACING_S = 1.0
+# Flow falls short on a plain or ribbed side, so a long trailer's views lean more on time.
+LONG_SPACING_S = 0.3
 # A box this near the frame's side, as a share of its width, may go on beyond it.
 EDGE = 0.02
 NEAR_HEIGHT = 0.25
@@ -65,6 +68,18 @@ class Track:
     def stood(self) -> bool:
         """Whether it was last seen standing in a scene so still that the detector did not run."""
         return self.seen_until - self.fixes[-1].time > 1.5 * FAR_EVERY_S
+
+    def blocks_view(self, sample: Sample) -> bool:
+        """Whether it still fills the frame. A wall of trailer is nothing that a detector knows."""
+        last = self.fixes[-1]
+        if (
+            not all(self._cut(last.box))
+            or not self.before
+            or sample.frame.time - last.time > LONGEST_BLOCKING_S
+        ):
+            return False
+        area = last.box.scale(sample.grey.shape[1] / self.frame.width)
+        return bool(area.crop(changed(self.before.grey, sample.grey)).mean() > 0.5)
 
     def move(self, step: Step) -> None:
         x1, y1, x2, y2 = self._edges
@@ -132,7 +147,8 @@ class Track:
     def _alike(self, first: View, second: View) -> bool:
         moved = math.dist(first.travel, second.travel) / max(first.box.width, first.box.height, 1)
         waited = abs(first.sample.frame.time - second.sample.frame.time)
-        return moved < VIEW_SPACING and (waited < VIEW_SPACING_S or moved < VIEW_SPACING / 6)
+        spacing_s = LONG_SPACING_S if self.is_long else VIEW_SPACING_S
+        return moved < VIEW_SPACING and (waited < spacing_s or moved < VIEW_SPACING / 6)
 
     def _cut(self, box: Box) -> tuple[bool, bool]:
         margin = EDGE * self.frame.width

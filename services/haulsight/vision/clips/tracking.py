@@ -71,6 +71,7 @@ class Tracker:
                 missed.remove(track)
                 spare.remove(detection)
                 track.confirm(sample, detection.box, detection.score, detection.look)
+        missed = [track for track in missed if not track.blocks_view(sample)]
         for track in missed:
             others = (
                 other
