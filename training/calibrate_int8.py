@@ -2,7 +2,7 @@
 
     python training/calibrate_int8.py PHOTO...
 
-docs/models.md names the photos behind the committed ranges. Raise the model's version after a run.
+photos.txt lists the photos behind the committed ranges. Raise the model's version after a run.
 """
 
 import json

@@ -2,7 +2,7 @@
 
     python training/fit_background.py PHOTO...
 
-docs/models.md names the photos behind the committed file.
+photos.txt lists the photos behind the committed file.
 """
 
 import sys
