@@ -1,43 +1,69 @@
-"""Measure the activation ranges with which the truck detector is quantised to INT8.
+"""Measure the activation ranges with which the two large networks are quantised to INT8.
 
-    python training/calibrate_int8.py PHOTO...
+python -m training.calibrate_int8 WORK
 
-photos.txt lists the photos behind the committed ranges. Raise the model's version after a run.
+Raise each model's version after a run.
 """
 
-import json
-import sys
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 import onnx
 import onnxruntime
 
-from haulsight.inference import graphs
 from haulsight.inference.folder import model_file
-from haulsight.inference.models import INPUT, TRUCK_DETECTOR
+from haulsight.inference.models import INPUT, MARK_DESCRIBER, TRUCK_DETECTOR, Model
 from haulsight.media.images import read_image
-from haulsight.media.pixels import resize
+from haulsight.media.pixels import Pixels, resize
 from haulsight.settings import Settings
+from training.marks.materials import load_materials, materials_parser
+from training.marks.painting import Painter
+from training.photos import listed_photos
+
+# A few of SigLIP's layers have channels this far above the rest. They stay in float.
+OUTLIER = 25
 
 
-def main(photos: list[Path]) -> None:
-    proto = onnx.load(model_file(Settings().models, TRUCK_DETECTOR))
-    convolutions = [node for node in proto.graph.node if node.op_type == "Conv"]
-    # The first convolution stays in float: with three input channels INT8 is hardly faster.
-    names = list(dict.fromkeys(node.input[0] for node in convolutions[1:]))
+def calibrate(model: Model, pictures: Sequence[Pixels], kind: str) -> None:
+    proto = onnx.load(model_file(Settings().models, model))
+    constants = {tensor.name for tensor in proto.graph.initializer}
+    layers = [
+        node for node in proto.graph.node if node.op_type == kind and node.input[1] in constants
+    ]
+    # With three input channels INT8 is hardly faster, and the pooling head is cheap and touchy.
+    layers = layers[1:] if kind == "Conv" else layers[:-6]
+    names = list(dict.fromkeys(node.input[0] for node in layers))
     proto.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
     session = onnxruntime.InferenceSession(proto.SerializeToString())
-    peaks = []
-    for photo in photos:
-        pixels = resize(read_image(photo), TRUCK_DETECTOR.sizes[0])
-        peaks.append([tensor.max() for tensor in session.run(names, {INPUT: pixels[None]})])
-    # Every one of these tensors follows a ReLU. The mean peak ignores a single photo's outlier.
-    highs = np.mean(peaks, axis=0).tolist()
-    ranges = {name: [0, round(high, 3)] for name, high in zip(names, highs, strict=True)}
-    target = Path(graphs.__file__).with_name(f"{TRUCK_DETECTOR.name}.ranges.json")
-    target.write_text(json.dumps(ranges) + "\n")
+    seen: dict[str, list[object]] = {name: [] for name in names}
+    for picture in pictures:
+        tensors = session.run(names, {INPUT: resize(picture, model.sizes[0])[None]})
+        for name, tensor in zip(names, tensors, strict=True):
+            rows = tensor.reshape(-1, 1) if kind == "Conv" else tensor[0]
+            seen[name].append((rows.min(0), rows.mean(0), rows.max(0)))
+    ranges = {}
+    for name, each in seen.items():
+        low, mean, high = np.array(each).swapaxes(0, 1)
+        # For a whole feature map the mean peak is enough, and ignores one photo's outlier.
+        top = high.mean(0) if kind == "Conv" else high.max(0)
+        spans = top - low.min(0)
+        if spans.max() < OUTLIER * np.median(spans):
+            ranges[name] = np.array([low.min(0), mean.mean(0), top], np.float16)
+    np.savez_compressed(model.ranges_file, allow_pickle=False, **ranges)
+
+
+def main() -> None:
+    work = materials_parser(__doc__).parse_args().work
+    photos = listed_photos(work / "photos")
+    frames = [read_image(photo.path) for photo in photos if photo.marks == "unsure"]
+    calibrate(TRUCK_DETECTOR, frames, "Conv")
+    materials = load_materials(work)
+    painter = Painter(materials, (192, 288), seed=0)
+    scenes = [painter.scene() for _ in range(70)]
+    marks = [box.crop(scene.pixels) for scene in scenes for box in scene.boxes[:1]]
+    trucks = [box.crop(photo) for photo, box in materials.trucks[::6]]
+    calibrate(MARK_DESCRIBER, marks + trucks, "MatMul")
 
 
 if __name__ == "__main__":
-    main([Path(argument) for argument in sys.argv[1:]])
+    main()

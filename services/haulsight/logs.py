@@ -5,7 +5,7 @@ import logging
 import structlog
 
 
-def start_json_logs() -> None:
+def start_json_logs(level: int = logging.INFO) -> None:
     steps: list[structlog.typing.Processor] = [
         structlog.contextvars.merge_contextvars,
         structlog.stdlib.add_log_level,
@@ -21,4 +21,4 @@ def start_json_logs() -> None:
         )
     )
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    logging.getLogger("haulsight").setLevel(logging.INFO)
+    logging.getLogger("haulsight").setLevel(level)

@@ -1,12 +1,15 @@
 """A sighting as JSON: the one form that every interface gives out."""
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field
 
+from haulsight.freight.bodies import BodyType
 from haulsight.freight.commodity import Commodity, infer_commodity
 from haulsight.freight.companies import Role
-from haulsight.vision.sightings import Branch, Direction, Sighting
+from haulsight.freight.identifiers import Identifier
+from haulsight.vision.sightings import Branch, Company, Direction, Sighting, clues_of
 
 Score = Annotated[float, AfterValidator(lambda score: round(score, 3))]
 Seconds = Annotated[float, AfterValidator(lambda seconds: round(seconds, 2))]
@@ -30,7 +33,7 @@ class LogoResult(BaseModel):
 
 
 class BodyResult(BaseModel):
-    type: str
+    type: BodyType
     confidence: Score
 
 
@@ -44,17 +47,12 @@ class SightingResult(BaseModel):
     companies: list[CompanyResult]
     logos: list[LogoResult]
     body: BodyResult | None
-    identifiers: list[Any] = []
+    identifiers: list[Identifier]
     commodity: Commodity | None
 
     @classmethod
     def of(cls, sighting: Sighting) -> Self:
-        classes = [company.logo_class for company in sighting.companies]
-        companies = [
-            CompanyResult(name=logo_class.name, confidence=company.confidence, role=logo_class.role)
-            for logo_class, company in zip(classes, sighting.companies, strict=True)
-        ]
-        passage = sighting.passage
+        passage, companies = sighting.passage, company_results(sighting.companies)
         return cls(
             box=sighting.box,
             score=sighting.score,
@@ -64,11 +62,21 @@ class SightingResult(BaseModel):
             body=BodyResult(**vars(sighting.body)) if sighting.body else None,
             company=companies[0] if companies else None,
             companies=companies,
-            logos=[
-                LogoResult.model_validate(logo, from_attributes=True) for logo in sighting.logos
-            ],
-            commodity=infer_commodity(classes[0]) if classes else None,
+            logos=[LogoResult(**vars(logo)) for logo in sighting.logos],
+            identifiers=list(sighting.identifiers),
+            commodity=infer_commodity(
+                clues_of(sighting.companies, sighting.body, sighting.identifiers)
+            ),
         )
+
+
+def company_results(companies: Sequence[Company]) -> list[CompanyResult]:
+    return [
+        CompanyResult(
+            name=each.logo_class.name, confidence=each.confidence, role=each.logo_class.role
+        )
+        for each in companies
+    ]
 
 
 class FileResult(BaseModel):

@@ -1,15 +1,22 @@
-"""Every HAULSIGHT_* variable. docs/settings.md describes them."""
+"""Every HAULSIGHT_* variable. docs/deployment.md describes them."""
 
 import os
+from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, SecretStr
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 # Past this, Python's share of the work stops more threads from helping.
 MOST_THREADS = 16
+
+Network = IPv4Network | IPv6Network
+_LISTED = BeforeValidator(
+    lambda value: value.replace(",", " ").split() if isinstance(value, str) else value
+)
 
 
 def _usable_cores() -> int:
@@ -34,7 +41,9 @@ class Settings(BaseSettings):
     max_frame_bytes: int = Field(100_000_000, ge=1)
     max_clip_bytes: int = Field(8_000_000_000, ge=1)
     max_queued: int = Field(10_000, ge=1)
+    max_requests_per_second: int = Field(1000, ge=1)
     lease_seconds: float = Field(20, ge=1)
+    webhook_networks: Annotated[tuple[Network, ...], NoDecode, _LISTED] = ()
 
     @property
     def models(self) -> Path:

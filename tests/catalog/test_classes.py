@@ -1,9 +1,13 @@
+import zipfile
+
+import openpyxl
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from PIL import Image
 
-from haulsight.catalog.classes import make_class, read_classes, write_classes
+from haulsight.catalog.class_lists import read_classes, write_classes
+from haulsight.catalog.classes import make_class
 from haulsight.catalog.folder import STARTER, gallery_folder, read_catalog
 from haulsight.errors import BadInputError
 from haulsight.freight import naics
@@ -33,6 +37,38 @@ def test_lists_as_people_save_them(tmp_path, text):
     assert read(tmp_path, text) == EXPECTED
 
 
+def test_a_workbook_as_people_save_it(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on our fleets"])
+    sheet = book.create_sheet()
+    for row in (
+        ["Company"],
+        [],
+        [None, "Name", "Aliases", "NAICS", "Role"],
+        [None, "Müller, Inc.", "Mueller; MI", 311919, "Shipper"],
+        [],
+        [None, "Bex"],
+    ):
+        sheet.append(row)
+    book.save(tmp_path / "list.xlsx")
+    assert read_classes(tmp_path / "list.xlsx") == EXPECTED
+
+
+def test_a_2017_code_is_carried_over(tmp_path):
+    assert read(tmp_path, "name,naics\nA,452311\n")[0].naics == "455211"
+
+
+def test_a_zip_bomb_is_refused_unopened(tmp_path):
+    with (
+        zipfile.ZipFile(tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb,
+        bomb.open("xl/sharedStrings.xml", "w") as entry,
+    ):
+        for _ in range(201):
+            entry.write(bytes(1_000_000))
+    with pytest.raises(BadInputError, match="unpacks to more than"):
+        read_classes(tmp_path / "bomb.xlsx")
+
+
 def test_a_single_column_may_hold_commas(tmp_path):
     assert read(tmp_path, 'name\nKing, Inc.\n"Bex, Ltd"\n') == [
         LogoClass("King, Inc."),
@@ -45,6 +81,11 @@ def test_a_single_column_may_hold_commas(tmp_path):
     [
         ("", "no row has a column headed 'name'"),
         ("name,naics\nA,999999\nB,1\n", r"(?s)line 2: '999999' is not a NAICS.*line 3"),
+        ("name,naics\nA,212113\n", "line 2: 212113 is a NAICS 2017 code .* 212114, 212115"),
+        ("name,usdot\nA,12x\n", "line 2: '12x' is not a USDOT number"),
+        ('name,usdot\nA,"1234,5678"\n', "line 2: '1234,5678' is not a USDOT number"),
+        ("name,container prefix\nA,msc\nB,MSCU\n", "MSCU belongs to both 'A' and 'B'"),
+        (b"PK\x03\x04 cut off", "not a readable XLSX"),
         ("name,role\nA,broker\n", "line 2: the role 'broker'"),
         ("name,role\n,carrier\n", "line 2: the name is empty"),
         ("name,role\nA,carrier\na,lessor\n", "line 3: 'a' is also on line 2"),
@@ -59,12 +100,13 @@ def test_bad_lists_name_the_line_and_cause(tmp_path, content, message):
 
 
 @given(st.text(min_size=1, max_size=12), st.lists(st.text("=+@'\",ab é", max_size=5), max_size=3))
-def test_what_is_written_reads_back(tmp_path_factory, name, aliases):
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_what_is_written_reads_back(tmp_path_factory, suffix, name, aliases):
     try:
-        classes = [make_class(name, aliases, "31-33", "lessor")]
+        classes = [make_class(name, aliases, "31-33", "lessor", ["123", "4567"], ["QBCU"])]
     except BadInputError:
         assume(False)
-    path = tmp_path_factory.getbasetemp() / "round-trip.csv"
+    path = tmp_path_factory.getbasetemp() / f"round-trip.{suffix}"
     write_classes(path, classes)
     assert read_classes(path) == classes
 

@@ -7,7 +7,7 @@ import pytest
 from scripts.stack.service import at_scale, on_one_machine
 from tests.service.api import Api
 
-SETTINGS = {"lease_seconds": "4", "threads": "2"}
+SETTINGS = {"lease_seconds": "4", "threads": "2", "webhook_networks": "127.0.0.1/32"}
 
 
 @pytest.fixture(scope="session", params=["one_machine", "at_scale"])

@@ -23,7 +23,7 @@ def test_each_route_admits_exactly_its_roles(api):
     for (method, path), operation in described.items():
         allowed = operation.get("x-roles")
         assert bool(allowed) == path.startswith("/v1")
-        if method != "GET" and path not in ("/v1/frames", "/v1/clips"):
+        if method != "GET" and path not in ("/v1/frames", "/v1/clips", "/v1/session"):
             assert allowed == ["admin"]
         for role, key in [*keys.items(), ("stranger", "hs_wrong")]:
             address = re.sub(r"\{\w+\}", "987654", path)
@@ -31,7 +31,7 @@ def test_each_route_admits_exactly_its_roles(api):
                 method, address, headers={"Authorization": f"Bearer {key}"}
             ).status_code
             if not allowed or role in allowed:
-                assert status in (200, 404, 422), (method, path, role)
+                assert status in (200, 204, 404, 422), (method, path, role)
             else:
                 assert status == (401 if role == "stranger" else 403), (method, path, role)
 
@@ -72,3 +72,21 @@ def test_the_first_start_on_one_machine_shows_a_working_admin_key(deployment):
     for key in shown:
         with Api(deployment.url, key) as admin:
             ok(admin.get("/v1/keys"))
+
+
+def test_a_cookie_reads_but_writes_only_from_our_own_page(api, deployment):
+    made = ok(api.post("/v1/keys", json={"role": "admin"}), 201)
+    with httpx2.Client(base_url=deployment.url) as browser:
+        signed = browser.post("/v1/session", headers={"Authorization": f"Bearer {made['key']}"})
+        assert made["key"] not in signed.headers["set-cookie"]
+        ok(browser.get("/v1/keys"))
+        refused(browser.delete(f"/v1/keys/{made['id']}"), 401)
+        ok(browser.delete(f"/v1/keys/{made['id']}", headers={"X-Requested-With": "page"}), 204)
+        refused(browser.get("/v1/keys"), 401)
+
+
+def test_deep_json_is_refused(api):
+    nested = "[" * 100_000 + "]" * 100_000
+    assert refused(
+        api.post("/v1/logos", content=nested, headers={"Content-Type": "application/json"}), 400
+    )

@@ -1,29 +1,15 @@
-"""The rules for a logo class, whichever way it arrives, and the class list as a CSV file."""
+"""The rules for a logo class, whichever way it arrives."""
 
-import csv
 import unicodedata
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable
 
-from haulsight.catalog.sheets import as_cells, read_rows
 from haulsight.errors import BadInputError
 from haulsight.freight.companies import LogoClass, Role
+from haulsight.freight.identifiers import parse_container_prefix, parse_usdot
 from haulsight.freight.naics import parse_code
 
 MAX_NAME_LENGTH = 200
-MAX_ALIASES = 50
-MOST_ERRORS_SHOWN = 20
-
-_HEADINGS = {
-    heading: field
-    for field, headings in {
-        "name": ("name", "company", "company name"),
-        "aliases": ("aliases", "alias"),
-        "naics": ("naics", "naics code"),
-        "role": ("role",),
-    }.items()
-    for heading in headings
-}
+MAX_ALIASES, MAX_NUMBERS = 50, 500
 
 
 def clean_name(text: str) -> str:
@@ -43,44 +29,42 @@ def name_key(name: str) -> str:
 
 
 def make_class(
-    name: str = "", aliases: Iterable[str] = (), naics: str | None = None, role: str | None = None
+    name: str = "",
+    aliases: Iterable[str] = (),
+    naics: str | None = None,
+    role: str | None = None,
+    usdot: Iterable[str] = (),
+    container_prefixes: Iterable[str] = (),
 ) -> LogoClass:
-    kept = tuple(dict.fromkeys(clean_name(alias) for alias in aliases if alias.strip()))
-    if len(kept) > MAX_ALIASES:
-        raise BadInputError(f"more than {MAX_ALIASES} aliases")
+    kept = _distinct(clean_name, aliases, MAX_ALIASES, "aliases")
     if any(";" in alias for alias in kept):
         raise BadInputError("an alias cannot contain ';', which separates aliases in a class list")
     if role and role.lower() not in list(Role):
         raise BadInputError(f"the role {role!r} is not one of {', '.join(Role)}")
-    code = parse_code(naics) if naics else None
-    return LogoClass(clean_name(name), kept, code, Role(role.lower()) if role else None)
+    return LogoClass(
+        clean_name(name),
+        kept,
+        parse_code(naics) if naics else None,
+        Role(role.lower()) if role else None,
+        _distinct(parse_usdot, usdot, MAX_NUMBERS, "USDOT numbers"),
+        _distinct(parse_container_prefix, container_prefixes, MAX_NUMBERS, "container prefixes"),
+    )
 
 
-def read_classes(path: Path) -> list[LogoClass]:
-    """All of the list, or an error that names each bad line."""
-    classes: dict[str, tuple[int, LogoClass]] = {}
-    errors = []
-    for line, row in read_rows(path, "name", _HEADINGS):
-        try:
-            aliases = row.get("aliases", "").split(";")
-            read = make_class(row.get("name", ""), aliases, row.get("naics"), row.get("role"))
-            first_line, first = classes.setdefault(name_key(read.name), (line, read))
-            if (first.aliases, first.naics, first.role) != (read.aliases, read.naics, read.role):
-                raise BadInputError(
-                    f"{read.name!r} is also on line {first_line}, with other details"
-                )
-        except BadInputError as error:
-            errors.append(f"{path}, line {line}: {error}")
-    if len(errors) > MOST_ERRORS_SHOWN:
-        errors[MOST_ERRORS_SHOWN:] = [f"and {len(errors) - MOST_ERRORS_SHOWN} more"]
-    if errors:
-        raise BadInputError("\n".join(errors))
-    return [logo_class for _, logo_class in classes.values()]
+def shared_number(classes: Iterable[LogoClass]) -> str | None:
+    """A message, if two classes claim one USDOT number or container prefix."""
+    owners: dict[str, str] = {}
+    for each in classes:
+        for number in each.usdot + each.container_prefixes:
+            if owners.setdefault(number, each.name) != each.name:
+                return f"{number} belongs to both {owners[number]!r} and {each.name!r}"
+    return None
 
 
-def write_classes(path: Path, classes: Iterable[LogoClass]) -> None:
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["name", "aliases", "naics", "role"])
-        for each in classes:
-            writer.writerow(as_cells([each.name, ";".join(each.aliases), each.naics, each.role]))
+def _distinct(
+    parse: Callable[[str], str], texts: Iterable[str], most: int, noun: str
+) -> tuple[str, ...]:
+    kept = tuple(dict.fromkeys(parse(text) for text in texts if text.strip()))
+    if len(kept) > most:
+        raise BadInputError(f"more than {most} {noun}")
+    return kept

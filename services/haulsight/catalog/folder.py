@@ -9,8 +9,10 @@ from urllib.parse import unquote
 from uuid import uuid4
 
 import numpy as np
+from pydantic import ValidationError
 
-from haulsight.catalog.classes import make_class, name_key, read_classes
+from haulsight.catalog.class_lists import read_classes
+from haulsight.catalog.classes import make_class, name_key
 from haulsight.errors import BadInputError
 from haulsight.freight.companies import LogoClass
 from haulsight.inference.models import MARK_DESCRIBER
@@ -22,8 +24,10 @@ from haulsight.settings import Settings
 from haulsight.vision.index import Index
 from haulsight.vision.logos.descriptors import describe
 from haulsight.vision.logos.gallery import Gallery
+from haulsight.vision.tuning import Tuning
 
 STARTER = Path(__file__).with_name("starter")
+TUNING_FILE = "trained.json"
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +39,7 @@ _UNSAFE = re.compile(r'[%/\\:*?"<>|]|^\.|\.$')
 class Catalog:
     classes: list[LogoClass]
     pictures: list[tuple[str, Path]]  # each with its class's name
+    tuning: Tuning | None = None
 
 
 def gallery_folder(catalog: Path, name: str) -> Path:
@@ -46,7 +51,10 @@ def read_catalog(path: Path) -> Catalog:
     if path.is_file():
         return Catalog(read_classes(path), [])
     entries = {entry.name.lower(): entry for entry in path.glob("*")}
-    listing, gallery = entries.get("classes.csv"), entries.get("gallery")
+    listing, gallery = (
+        entries.get("classes.csv") or entries.get("classes.xlsx"),
+        entries.get("gallery"),
+    )
     if not listing and not gallery:
         raise BadInputError(
             f"{path}: not a catalog folder, since it has no classes.csv or gallery/"
@@ -62,7 +70,17 @@ def read_catalog(path: Path) -> Catalog:
             pictures += [(name, picture) for picture in find_media([folder], with_clips=False)]
         else:
             log.warning("%s: skipped, since classes.csv has no class of that name", folder)
-    return Catalog(classes, pictures)
+    return Catalog(classes, pictures, _read_tuning(path / TUNING_FILE))
+
+
+def _read_tuning(path: Path) -> Tuning | None:
+    try:
+        tuning = Tuning.model_validate_json(path.read_bytes()) if path.exists() else None
+    except ValidationError as error:
+        raise BadInputError(f"{path}: not a file that `haulsight train` wrote") from error
+    if tuning and not tuning.is_current:
+        log.warning("%s: ignored, since it is for an earlier model. Run `haulsight train`.", path)
+    return tuning
 
 
 def index_catalog(catalog: Catalog, runner: Runner, settings: Settings) -> Index:
@@ -81,4 +99,4 @@ def index_catalog(catalog: Catalog, runner: Runner, settings: Settings) -> Index
 
     with ThreadPoolExecutor(settings.threads) as pool:
         described = pool.map(lambda each: (each[0], descriptor(each[1])), catalog.pictures)
-        return Index(catalog.classes, Gallery(list(described)))
+        return Index(catalog.classes, Gallery(list(described)), catalog.tuning)

@@ -1,50 +1,129 @@
-"""CSV files as people save them, and as spreadsheets open them."""
+"""CSV and XLSX files as people save them, read as a stream."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
-from pathlib import Path
+from typing import BinaryIO
 
 from haulsight.errors import BadInputError, TooLargeError
 
-MAX_BYTES = 100_000_000
 # How far down the header may stand, below titles and notes.
 HEADER_SEARCH_ROWS = 30
 # Tab comes first: it wins for a single column, where commas and semicolons are part of the value.
 SEPARATORS = "\t,;|"
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_LINE_LENGTH = 1_000_000
+MAX_COLUMNS = 500
+MOST_ERRORS = 20
+
+Rows = Iterator[tuple[int, Sequence[str]]]
+# From a heading, in lower case and with single spaces, to its field.
+Headings = Callable[[str], str | None]
+
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
 
 
-def read_rows(
-    path: Path, key: str, headings: Mapping[str, str]
-) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each filled row under the header, with its line number.
+@dataclass
+class Sheet:
+    """A table in a user's file. Faults in its rows are gathered, and raised together."""
 
-    `headings` maps every accepted heading, in lower case, to its field. `key` is the one required.
-    """
-    text = _read_text(path)
-    try:
-        separator = max(SEPARATORS, key=lambda each: len(_header(text, each, key, headings)[1]))
-        position, columns, width = _header(text, separator, key, headings)
-        if not columns:
-            raise BadInputError(f"{path}: no row has a column headed {key!r}")
-        if len(set(columns.values())) < len(columns):
-            raise BadInputError(f"{path}, line {position + 1}: two columns have the same meaning")
-        for line, cells in islice(_rows(text, separator), position + 1, None):
-            if any(cells[width:]):
+    file: BinaryIO
+    name: str
+    max_rows: int
+    columns: dict[int, str] = field(default_factory=dict)
+    _errors: list[str] = field(default_factory=list)
+
+    def rows(self, key: str, headings: Headings) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each filled row under the header, with its line number. `key` is the field required."""
+        try:
+            yield from self._rows(key, headings)
+        except UnicodeDecodeError as error:
+            raise BadInputError(
+                f"{self.name}: not UTF-8 text. Save it as 'CSV UTF-8' or as XLSX."
+            ) from error
+        except csv.Error as error:
+            raise BadInputError(f"{self.name}: not valid CSV ({error})") from error
+        self._raise_errors()
+
+    def fault(self, line: int, cause: object) -> None:
+        self._errors.append(f"{self.name}, line {line}: {cause}")
+        if len(self._errors) >= MOST_ERRORS:
+            self._errors.append("The rest of the file was not checked.")
+            self._raise_errors()
+
+    def _raise_errors(self) -> None:
+        if self._errors:
+            raise BadInputError("\n".join(self._errors))
+
+    def _rows(self, key: str, headings: Headings) -> Iterator[tuple[int, dict[str, str]]]:
+        with self._readings() as readings:
+            headers = [(_header(read(False), key, headings), read) for read in readings]
+            (position, self.columns, width), read = max(headers, key=lambda each: len(each[0][1]))
+            if not self.columns:
+                raise BadInputError(f"{self.name}: no row has a column headed {key!r}")
+            if len(set(self.columns.values())) < len(self.columns):
                 raise BadInputError(
-                    f"{path}, line {line}: more cells than headings. "
-                    f"Put quotes around a value that contains {separator!r}."
+                    f"{self.name}, line {position + 1}: two columns have the same meaning"
                 )
-            row = {
-                field: cells[at] for at, field in columns.items() if at < len(cells) and cells[at]
-            }
-            if row:
-                yield line, row
-    except csv.Error as error:
-        raise BadInputError(f"{path}: not valid CSV ({error})") from error
+            columns = list(self.columns.items())
+            for line, cells in islice(read(True), position + 1, None):
+                if line > self.max_rows:
+                    raise TooLargeError(f"{self.name}: over the limit of {self.max_rows:,} rows")
+                if any(map(str.strip, cells[width:])):
+                    self.fault(line, "more cells than headings. Quote a value with a separator.")
+                    continue
+                size = len(cells)
+                filled = (
+                    (name, _cleaned(cells[at])) for at, name in columns if at < size and cells[at]
+                )
+                row = {name: cell for name, cell in filled if cell}
+                # Files that were joined end to end repeat their header.
+                repeated = len(columns) > 1 and all(
+                    _field(row.get(name, ""), headings) == name for _, name in columns
+                )
+                if row and not repeated:
+                    yield line, row
+
+    @contextmanager
+    def _readings(self) -> Iterator[list[Callable[[bool], Rows]]]:
+        """The ways to cut the file into cells: by each separator, or each sheet of a workbook."""
+        self.file.seek(0)
+        if self.file.read(4) == b"PK\x03\x04":
+            with self._worksheets() as worksheets:
+                yield worksheets
+            return
+        text = io.TextIOWrapper(self.file, encoding="utf-8-sig")
+        try:
+            yield [partial(_text_rows, text, separator) for separator in SEPARATORS]
+        finally:
+            text.detach()
+
+    @contextmanager
+    def _worksheets(self) -> Iterator[list[Callable[[bool], Rows]]]:
+        import openpyxl  # late, as it is slow to import
+        from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+
+        def read(sheet: ReadOnlyWorksheet, _strict: bool) -> Rows:
+            sheet.reset_dimensions()  # some programs write a wrong size
+            for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+                yield line, ["" if each is None else str(each) for each in values[:MAX_COLUMNS]]
+
+        try:
+            with zipfile.ZipFile(self.file) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+                    raise TooLargeError(
+                        f"{self.name}: it unpacks to more than {MAX_UNPACKED_BYTES:,} bytes"
+                    )
+            with closing(openpyxl.load_workbook(self.file, read_only=True, data_only=True)) as book:
+                yield [partial(read, sheet) for sheet in book.worksheets]
+        except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, TypeError, OSError) as error:
+            raise BadInputError(f"{self.name}: not a readable XLSX workbook ({error})") from error
 
 
 def as_cells(values: Iterable[object]) -> list[object]:
@@ -55,39 +134,33 @@ def as_cells(values: Iterable[object]) -> list[object]:
     ]
 
 
-def _read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise TooLargeError(f"{path}: over the limit of {MAX_BYTES:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadInputError(f"{path}: not UTF-8 text. Save it as 'CSV UTF-8'.") from error
-    except OSError as error:
-        raise BadInputError(f"{path}: {error.strerror}") from error
+def _text_rows(text: io.TextIOWrapper, separator: str, strict: bool) -> Rows:
+    def lines() -> Iterator[str]:
+        while line := text.readline(MAX_LINE_LENGTH):
+            if len(line) == MAX_LINE_LENGTH:
+                raise csv.Error(f"a line is over the limit of {MAX_LINE_LENGTH:,} characters")
+            yield line
 
-
-def _rows(text: str, separator: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
-    )
-    for cells in reader:
-        yield reader.line_num, [_cleaned(cell) for cell in cells]
+    text.seek(0)
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=strict)
+    return ((reader.line_num, cells) for cells in reader)
 
 
 def _cleaned(cell: str) -> str:
     cell = cell.strip()
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
-def _header(
-    text: str, separator: str, key: str, headings: Mapping[str, str]
-) -> tuple[int, dict[int, str], int]:
+def _field(cell: str, headings: Headings) -> str | None:
+    return headings(" ".join(cell.lower().replace("_", " ").split()))
+
+
+def _header(rows: Rows, key: str, headings: Headings) -> tuple[int, dict[int, str], int]:
     """The header's position, the field of each known column, and its number of cells."""
-    for position, (_, cells) in enumerate(
-        islice(_rows(text, separator, strict=False), HEADER_SEARCH_ROWS)
-    ):
-        names = (" ".join(cell.lower().replace("_", " ").split()) for cell in cells)
-        columns = {at: headings[name] for at, name in enumerate(names) if name in headings}
-        if key in columns.values():
-            return position, columns, len(cells)
-    return 0, {}, 0
+    best: tuple[int, dict[int, str], int] = 0, {}, 0
+    for position, (_, cells) in enumerate(islice(rows, HEADER_SEARCH_ROWS)):
+        columns = {at: name for at, cell in enumerate(cells) if (name := _field(cell, headings))}
+        # A title such as "Company" is not the header if a fuller one follows.
+        if key in columns.values() and len(columns) > len(best[1]):
+            best = position, columns, len(cells)
+    return best

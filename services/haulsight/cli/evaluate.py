@@ -5,29 +5,24 @@ from typing import Annotated
 
 import typer
 
-from haulsight.catalog.classes import name_key
 from haulsight.cli.batch import CatalogOption, JsonOption, WholeFrameOption, start_analysis
-from haulsight.cli.terminal import print_table, tell
+from haulsight.cli.labels import ImagesOption, LabelsArgument, in_catalog
+from haulsight.cli.terminal import print_table
 from haulsight.errors import BadInputError
-from haulsight.evaluation.coco import Label, read_labels
+from haulsight.evaluation.coco import read_labels
 from haulsight.evaluation.metrics import Figures, Outcome, measure
 from haulsight.media.images import read_image
 from haulsight.vision.frames import analyse_frame, analyse_whole_frame
-from haulsight.vision.fusion import vote
 from haulsight.vision.ranking import rank_classes
+from haulsight.vision.voting import vote
 
 HEADINGS = ("Class", "Labels", "Precision", "Recall", "AP", "Frames", "Top-1", "Top-3", "Top-5")
 
 
 def evaluate(
-    labels: Annotated[
-        Path, typer.Argument(metavar="LABELS.json", help="Logo boxes in COCO format.")
-    ],
+    labels: LabelsArgument,
     catalog: CatalogOption = None,
-    images: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where the pictures are, if not beside the labels."),
-    ] = None,
+    images: ImagesOption = None,
     iou: Annotated[
         float, typer.Option(min=0.01, max=1, help="The overlap that counts as a hit.")
     ] = 0.3,
@@ -35,31 +30,20 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure precision, recall, AP, frame accuracy and top-k on your own labelled pictures."""
-    truth: dict[Path, list[Label]] = {}
-    for image in read_labels(labels, images):
-        truth.setdefault(image.path, []).extend(image.labels)
+    labelled = read_labels(labels, images)
     batch, runner, index = start_analysis(catalog)
-    classes = index.classes.values()
-    names = {name_key(alias): each.name for each in classes for alias in each.aliases}
-    names |= {name_key(each.name): each.name for each in classes}
-    labelled = {label.name for each in truth.values() for label in each}
-    if strangers := sorted(name for name in labelled if name_key(name) not in names):
-        tell(f"Not in the catalog, so expected to stay unknown: {', '.join(strangers)}")
+    truth = in_catalog(labelled, index)
     analyse = analyse_whole_frame if whole_frame else analyse_frame
 
     def try_file(path: Path) -> Outcome:
         frame = read_image(path)
-        known = [
-            Label(names[key], label.box)
-            for label in truth[path]
-            if (key := name_key(label.name)) in names
-        ]
+        known = truth[path].labels
         crops = [label.box.crop(frame) for label in known]
         if not all(crop.size for crop in crops):
             raise BadInputError(f"{path}: a label lies outside the picture")
         logos = [logo for sighting in analyse(runner, index, frame) for logo in sighting.logos]
         company = next((each.logo_class.name for each in vote(index, logos)), None)
-        rankings = [[each.name for each in rank_classes(runner, index, crop)] for crop in crops]
+        rankings = [list(rank_classes(runner, index, crop)) for crop in crops]
         return Outcome(known, logos, company, rankings)
 
     results = batch.each(try_file, list(truth))

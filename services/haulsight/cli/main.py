@@ -8,7 +8,21 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from haulsight.cli import catalog, demo, evaluate, keys, match, models, scan, send, serve, watch
+from haulsight.cli import (
+    backup,
+    catalog,
+    demo,
+    doctor,
+    evaluate,
+    keys,
+    match,
+    models,
+    scan,
+    send,
+    serve,
+    train,
+    watch,
+)
 from haulsight.cli.terminal import complain
 from haulsight.errors import HaulsightError
 
@@ -18,11 +32,15 @@ for command in (
     scan.scan,
     match.match,
     evaluate.evaluate,
+    train.train,
     serve.serve,
     send.send,
     watch.watch,
     serve.worker,
     serve.migrate,
+    backup.backup,
+    backup.restore,
+    doctor.doctor,
 ):
     app.command()(command)
 app.add_typer(catalog.app, name="catalog")

@@ -16,7 +16,7 @@ def match(paths: Paths, catalog: CatalogOption = None, as_json: JsonOption = Fal
 
     def match_file(path: Path) -> MatchResult:
         ranked = rank_classes(runner, index, read_image(path))
-        matches = [Match(name=name, score=score) for name, score in ranked]
+        matches = [Match(name=name, score=score) for name, score in ranked.items()]
         return MatchResult(source=source_name(path), matches=matches)
 
     rows = []

@@ -7,7 +7,7 @@ import typer
 
 from haulsight.cli.terminal import print_table, tell
 from haulsight.inference.folder import model_file
-from haulsight.inference.models import MODELS, HubWeights
+from haulsight.inference.models import MODELS
 from haulsight.inference.triton.repository import write_configs, write_repository
 from haulsight.settings import Settings
 
@@ -17,16 +17,9 @@ app = typer.Typer(no_args_is_help=True, help="The networks and their weights.")
 @app.command("list")
 def list_models() -> None:
     """Show each network, where it comes from and its licence."""
-    rows = []
-    for model in MODELS:
-        source = model.source
-        origin = (
-            source.repository
-            if isinstance(source, HubWeights)
-            else f"{source.package}/{source.path}"
-        )
-        rows.append((model.tag, origin, model.licence))
-    print_table(("Model", "Source", "Licence"), rows)
+    print_table(
+        ("Model", "Source", "Licence"), [(each.tag, each.source, each.licence) for each in MODELS]
+    )
 
 
 @app.command()

@@ -3,14 +3,18 @@
 import logging
 import socket
 import sys
-from typing import Annotated
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from haulsight.cli.terminal import tell
-from haulsight.errors import BadInputError
+from haulsight.errors import BadInputError, ConflictError
 from haulsight.inference.backends import open_runner
 from haulsight.settings import Settings
+
+if TYPE_CHECKING:
+    from haulsight.store.site import Site
 
 # How long requests under way get to finish after SIGTERM.
 GRACE_S = 10
@@ -21,34 +25,44 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
 ) -> None:
     """Run the service. With HAULSIGHT_BROKER_URL set it is only the gateway."""
+    from haulsight.store.site import open_site
+
+    settings = Settings()
+    run_service(listen(host, port), open_site(settings))
+
+
+def run_service(listener: socket.socket, site: "Site", demo: bool = False) -> None:
     import uvicorn
 
     from haulsight.gateway.app import create_app
     from haulsight.gateway.context import Parts
     from haulsight.logs import start_json_logs
     from haulsight.store.keys import create_first_key
-    from haulsight.store.site import open_site
     from haulsight.worker.backends import open_scheduler
 
-    settings = Settings()
-    listener = _listen(host, port)
-    site, runner = open_site(settings), open_runner(settings)
-    scheduler = open_scheduler(site, runner)
-    # A gateway's output is collected into shared logs, so it is no place for a key.
-    if not settings.broker_url:
-        with site.database.write() as session:
-            secret = create_first_key(session)
-        if secret:
-            tell(f"Your admin key, shown only this once: {secret}")
-    start_json_logs()
-    # A request changes threads several times, and each change waits this long for a job's thread.
-    sys.setswitchinterval(0.001)
-    app = create_app(Parts(site, scheduler, runner))
-    config = uvicorn.Config(
-        app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=GRACE_S
-    )
-    logging.getLogger(__name__).info("listening on http://%s:%d", *listener.getsockname()[:2])
-    uvicorn.Server(config).run([listener])
+    settings, database = site.settings, site.database
+    with database.sole("serve") if database.is_sqlite else nullcontext(lambda: True) as alone:
+        if not alone():
+            raise ConflictError(
+                f"{database.engine.url.database}: another `haulsight serve` is using it"
+            )
+        runner = open_runner(settings)
+        scheduler = open_scheduler(site, runner)
+        # A gateway's output is collected into shared logs, so it is no place for a key.
+        if not settings.broker_url:
+            with database.write() as session:
+                secret = create_first_key(session)
+            if secret:
+                tell(f"Your admin key, shown only this once: {secret}")
+        start_json_logs(logging.WARNING if demo else logging.INFO)
+        # A request changes threads several times, and each waits this long for a job's thread.
+        sys.setswitchinterval(0.001)
+        app = create_app(Parts(site, scheduler, runner, demo))
+        config = uvicorn.Config(
+            app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=GRACE_S
+        )
+        logging.getLogger(__name__).info("listening on http://%s:%d", *listener.getsockname()[:2])
+        uvicorn.Server(config).run([listener])
 
 
 def worker(
@@ -75,7 +89,8 @@ def worker(
     start_json_logs()
     if metrics_port:
         start_http_server(metrics_port, metrics_host)
-    run_worker(settings.broker_url.get_secret_value(), jobs)
+    with jobs.upkeep.running():
+        run_worker(settings.broker_url.get_secret_value(), jobs)
 
 
 def migrate() -> None:
@@ -86,7 +101,7 @@ def migrate() -> None:
     tell("The database and the media store are ready.")
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     """Before anything slow, so that a port in use is reported at once and costs no first key."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET

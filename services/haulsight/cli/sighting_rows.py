@@ -7,13 +7,9 @@ from pathlib import Path
 
 from haulsight.catalog.sheets import as_cells
 from haulsight.results import FileResult, SightingResult
+from haulsight.sheet_rows import COLUMNS, flattened
 
-TABLE_HEADINGS = ("File", "Truck", "Company", "Confidence", "NAICS", "Commodity")
-CSV_HEADINGS = (
-    *("source", "truck", "x1", "y1", "x2", "y2", "score", "start_s", "end_s", "direction", "body"),
-    *("company", "confidence", "role", "other_companies"),
-    *("naics", "naics_title", "sctg", "sctg_title", "basis", "text"),
-)
+TABLE_HEADINGS = ("File", "Truck", "Body", "Company", "Confidence", "NAICS", "Commodity")
 
 
 def table_rows(result: FileResult) -> list[list[object]]:
@@ -24,9 +20,10 @@ def table_rows(result: FileResult) -> list[list[object]]:
             [
                 result.source,
                 number if sighting.start_s is None else f"{number}: {_passage(sighting)}",
+                sighting.body and sighting.body.type,
                 ", ".join(each.name for each in sighting.companies) or "unknown",
                 company and f"{company.confidence:.2f}",
-                commodity and f"{commodity.naics} {commodity.naics_title}",
+                commodity and commodity.naics and f"{commodity.naics} {commodity.naics_title}",
                 commodity.sctg_title if commodity and commodity.sctg else "unknown",
             ]
         )
@@ -39,28 +36,14 @@ def csv_writer(path: Path) -> Iterator[Callable[[FileResult], None]]:
     # The byte order mark makes Excel read accents correctly.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(CSV_HEADINGS)
+        writer.writerow(["source", "truck", *COLUMNS])
 
         def write(result: FileResult) -> None:
             for number, sighting in enumerate(result.sightings, 1):
-                fields = {"source": result.source, "truck": number, **_fields(sighting)}
-                writer.writerow(as_cells(map(fields.get, CSV_HEADINGS)))
+                writer.writerow(as_cells([result.source, number, *flattened(sighting).values()]))
 
         yield write
 
 
 def _passage(sighting: SightingResult) -> str:
     return f"{sighting.start_s:.1f}-{sighting.end_s:.1f} s {sighting.direction or ''}"
-
-
-def _fields(sighting: SightingResult) -> dict[str, object]:
-    return {
-        **dict(zip(("x1", "y1", "x2", "y2"), sighting.box, strict=True)),
-        **dict(sighting),
-        **dict(sighting.company or {}),
-        **(vars(sighting.commodity) if sighting.commodity else {}),
-        "body": sighting.body and sighting.body.type,
-        "company": sighting.company and sighting.company.name,
-        "other_companies": "; ".join(company.name for company in sighting.companies[1:]),
-        "text": "; ".join(logo.text for logo in sighting.logos if logo.text),
-    }

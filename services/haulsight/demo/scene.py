@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from haulsight.catalog.classes import make_class, write_classes
+from haulsight.catalog.class_lists import write_classes
+from haulsight.catalog.classes import make_class
 from haulsight.catalog.folder import gallery_folder
 from haulsight.demo.drawing import draw_emblem, draw_lettering, draw_road, draw_truck, place_truck
 

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel, FiniteFloat, ValidationError
+from pydantic import BaseModel, BeforeValidator, FiniteFloat, ValidationError
 
 from haulsight.errors import BadInputError, TooLargeError
+from haulsight.freight.bodies import BodyType
 from haulsight.vision.boxes import Box
 
 MAX_BYTES = 500_000_000
@@ -22,11 +24,19 @@ class Label:
 class LabelledImage:
     path: Path
     labels: list[Label]
+    body: BodyType | None = None  # of its largest truck
+    group: str | None = None  # shared by pictures of one truck
+
+
+def _spelt(body: object) -> object:
+    return ("_".join(body.lower().split()) or None) if isinstance(body, str) else body
 
 
 class _Image(BaseModel):
     id: int | str
     file_name: str
+    body: Annotated[BodyType | None, BeforeValidator(_spelt)] = None
+    group: int | str | None = None
 
 
 class _Category(BaseModel):
@@ -66,7 +76,13 @@ def read_labels(path: Path, images: Path | None = None) -> list[LabelledImage]:
         labels[str(note.image_id)].append(Label(names[str(note.category_id)], box))
     roots = [images] if images else [path.parent, path.parent / "images"]
     return [
-        LabelledImage(_locate(each.file_name, roots), labels[str(each.id)]) for each in coco.images
+        LabelledImage(
+            _locate(each.file_name, roots),
+            labels[str(each.id)],
+            each.body,
+            str(each.group or "") or None,
+        )
+        for each in coco.images
     ]
 
 

@@ -16,6 +16,17 @@ class LogoClass:
     aliases: tuple[str, ...] = ()
     naics: str | None = None
     role: Role | None = None
+    usdot: tuple[str, ...] = ()
+    container_prefixes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Carrier:
+    """What the FMCSA census says of a USDOT number."""
+
+    name: str
+    role: Role | None
+    cargo: tuple[str, ...]  # the kinds that it declared, such as "livestock"
 
 
 def says_about_load(role: Role | None) -> int:

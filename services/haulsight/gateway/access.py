@@ -1,24 +1,28 @@
-"""Who may call what. Both checks here come before any of a request's body is read."""
+"""Who may call what. It is checked before any of a request's body is read."""
 
 from http import HTTPStatus
 
 from fastapi import HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import compile_path
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from haulsight.errors import UnavailableError
+from haulsight.gateway.limits import RateLimit, limited_body
 from haulsight.gateway.problems import explain
-from haulsight.store.keys import find_key
+from haulsight.store.keys import find_key, find_signed_in
 from haulsight.store.site import Site
 from haulsight.store.tables import KeyRow
 
 ANYONE = "anyone"
-JSON_BYTES = 1_000_000
+COOKIE = "haulsight"
+# A page on another origin cannot set this header, so it cannot make a signed-in browser write.
+OWN_PAGE = "x-requested-with"
 
 # A route that is not listed here is for admins alone.
 OPENED = {
     "GET /": [ANYONE],
+    "GET /assets/{name}": [ANYONE],
     "GET /healthz": [ANYONE],
     "GET /readyz": [ANYONE],
     "GET /metrics": [ANYONE],
@@ -36,6 +40,12 @@ OPENED = {
     "GET /v1/sightings/{sighting_id}": ["read"],
     "GET /v1/sightings/{sighting_id}/pictures/{name}": ["read"],
     "GET /v1/reports/counts": ["read"],
+    "GET /v1/exports/sightings.csv": ["read"],
+    "GET /v1/exports/sightings.parquet": ["read"],
+    "GET /v1/sctg": ["read"],
+    "GET /v1/session": ["read"],
+    "POST /v1/session": ["read"],
+    "DELETE /v1/session": ["read"],
 }
 _PATTERNS = [(compile_path(f"/{route}")[0], roles) for route, roles in OPENED.items()]
 
@@ -48,6 +58,7 @@ def roles_for(method: str, path: str) -> list[str]:
 class Guard:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
+        self._rate = RateLimit(site.settings.max_requests_per_second)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -56,7 +67,7 @@ class Guard:
         request = Request(scope)
         try:
             request.state.key = await self._admit(request)
-            receive = self._limited(request, receive)
+            receive = limited_body(request, receive, self._site.settings)
         except (HTTPException, UnavailableError) as error:
             await explain(error)(scope, receive, send)
         else:
@@ -67,6 +78,7 @@ class Guard:
         if ANYONE in roles:
             return None
         key = await run_in_threadpool(presented_key, request, self._site)
+        self._rate.count(key.id if key else request.client and request.client.host)
         if key is None:
             raise HTTPException(
                 HTTPStatus.UNAUTHORIZED,
@@ -80,32 +92,13 @@ class Guard:
             )
         return key
 
-    def _limited(self, request: Request, receive: Receive) -> Receive:
-        path, settings = request.scope["path"], self._site.settings
-        pictures = path == "/v1/frames" or path.endswith("/gallery")
-        limit = settings.max_frame_bytes if pictures else JSON_BYTES
-        limit = settings.max_clip_bytes if path == "/v1/clips" else limit
-        refusal = HTTPException(
-            HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"The body is over the limit of {limit:,} bytes"
-        )
-        if int(request.headers.get("content-length", 0)) > limit:
-            raise refusal
-        received = 0
-
-        async def counted() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > limit:
-                raise refusal
-            return message
-
-        return counted
-
 
 def presented_key(request: Request, site: Site) -> KeyRow | None:
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
-        return None
+    token = request.cookies.get(COOKIE)
     with site.database.read() as session:
-        return find_key(session, secret.strip())
+        if scheme.lower() == "bearer":
+            return find_key(session, secret.strip())
+        if token and (request.method == "GET" or OWN_PAGE in request.headers):
+            return find_signed_in(session, token)
+    return None

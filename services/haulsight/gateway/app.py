@@ -12,22 +12,35 @@ from fastapi.openapi.utils import get_openapi
 from haulsight.gateway import (
     audit,
     cameras,
+    dashboard,
+    exports,
     gallery,
+    gallery_map,
     health,
+    imports,
     jobs,
     keys,
     logos,
     naics,
     reports,
+    retention,
+    sctg,
+    session,
     sightings,
+    unknown_marks,
     uploads,
+    webhooks,
 )
 from haulsight.gateway.access import ANYONE, Guard, roles_for
 from haulsight.gateway.context import Parts
 from haulsight.gateway.problems import MEDIA_TYPE, Problem, answer_with_problems
 from haulsight.worker.scheduler import sweeping
 
-RESOURCES = (uploads, jobs, sightings, reports, logos, gallery, naics, cameras, keys, audit)
+RESOURCES = (
+    *(uploads, jobs, sightings, reports, exports),
+    *(logos, gallery, gallery_map, unknown_marks, naics, sctg, imports),
+    *(cameras, webhooks, retention, keys, session, audit),
+)
 
 
 def create_app(parts: Parts) -> FastAPI:
@@ -42,6 +55,7 @@ def create_app(parts: Parts) -> FastAPI:
     app.add_middleware(Guard, site=parts.site)
     answer_with_problems(app)
     app.include_router(health.router, tags=["health"])
+    app.include_router(dashboard.router, tags=["dashboard"])
     for resource in RESOURCES:
         app.include_router(
             resource.router, prefix="/v1", tags=[resource.__name__.rpartition(".")[2]]

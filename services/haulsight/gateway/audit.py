@@ -6,9 +6,10 @@ from typing import Any
 from fastapi import APIRouter
 from sqlalchemy import select
 
-from haulsight.gateway.context import CurrentSite, Cursor, Limit, Page, View
+from haulsight.gateway.context import CurrentSite, Cursor, Limit, Page
 from haulsight.store.rows import fetch_page
 from haulsight.store.tables import AuditRow
+from haulsight.store.views import View
 
 router = APIRouter(prefix="/audit")
 

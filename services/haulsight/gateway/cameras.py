@@ -5,12 +5,12 @@ from http import HTTPStatus
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from fastapi import APIRouter
-from pydantic import BeforeValidator, Field
+from fastapi import APIRouter, Response
+from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from haulsight.errors import ConflictError
+from haulsight.errors import ConflictError, NotFoundError
 from haulsight.gateway.context import (
     Actor,
     Body,
@@ -20,20 +20,23 @@ from haulsight.gateway.context import (
     Name,
     Page,
     RowId,
-    View,
 )
+from haulsight.media.clips import open_clip
+from haulsight.media.images import decode_image, encode_jpeg
+from haulsight.media.pixels import shrink
 from haulsight.store import audit
 from haulsight.store.cameras import name_camera, zone_of
+from haulsight.store.media import UPLOAD
+from haulsight.store.queue import backlog_by_camera
 from haulsight.store.rows import fetch, fetch_page
 from haulsight.store.sightings import reread_times
 from haulsight.store.tables import CameraRow, JobRow
+from haulsight.store.views import View
 from haulsight.vision.sightings import Direction
 
 router = APIRouter(prefix="/cameras")
 
-CameraName = Annotated[
-    str | None, BeforeValidator(lambda value: value.name if isinstance(value, CameraRow) else value)
-]
+PICTURE_SIDE = 1280
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Polygon = Annotated[
@@ -66,6 +69,7 @@ class NewCamera(CameraChange):
 class Camera(NewCamera, View):
     id: int
     last_upload_at: datetime | None
+    backlog: int = Field(0, description="Its uploads that are waiting or running")
 
 
 @router.post("", status_code=HTTPStatus.CREATED)
@@ -80,13 +84,35 @@ def create_camera(site: CurrentSite, actor: Actor, body: NewCamera) -> Camera:
 def list_cameras(site: CurrentSite, cursor: Cursor = None, limit: Limit = 100) -> Page[Camera]:
     with site.database.read() as session:
         rows, cursor = fetch_page(session, select(CameraRow), [CameraRow.name_key], cursor, limit)
-    return Page(items=list(map(Camera.model_validate, rows)), next_cursor=cursor)
+        waiting = backlog_by_camera(session)
+    cameras = [
+        Camera.model_validate(row).model_copy(update={"backlog": waiting[row.id]}) for row in rows
+    ]
+    return Page(items=cameras, next_cursor=cursor)
 
 
 @router.get("/{camera_id}")
 def get_camera(site: CurrentSite, camera_id: RowId) -> Camera:
     with site.database.read() as session:
-        return Camera.model_validate(fetch(session, CameraRow, camera_id, "camera"))
+        camera = Camera.model_validate(fetch(session, CameraRow, camera_id, "camera"))
+        return camera.model_copy(update={"backlog": backlog_by_camera(session)[camera_id]})
+
+
+@router.get("/{camera_id}/picture", response_class=Response)
+def get_picture(site: CurrentSite, camera_id: RowId) -> Response:
+    """Its latest upload as a small JPEG, unmasked, to draw masks on."""
+    latest = select(JobRow).filter_by(camera_id=camera_id, has_upload=True, status="done")
+    with site.database.read() as session:
+        job = session.scalar(latest.order_by(JobRow.captured_at.desc()).limit(1))
+    if job is None:
+        raise NotFoundError(f"Camera {camera_id} has no stored upload")
+    with site.media.open(job.id, UPLOAD) as file:
+        if job.kind == "frame":
+            pixels = decode_image(file, job.file_name)
+        else:
+            with open_clip(file, job.file_name) as clip:
+                pixels = next(clip.frames()).pixels()
+    return Response(encode_jpeg(shrink(pixels, PICTURE_SIDE)), media_type="image/jpeg")
 
 
 @router.patch("/{camera_id}")

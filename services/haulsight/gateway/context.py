@@ -20,6 +20,7 @@ class Parts:
     site: Site
     scheduler: Scheduler
     runner: Runner
+    demo: bool = False  # its traffic is generated
 
 
 # These are coroutines so that FastAPI does not hand each one to a thread.
@@ -66,10 +67,6 @@ class Body(BaseModel):
     """A request body. A misspelt field is an error, not a change that silently does not happen."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
-
-
-class View(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
 
 
 class Page(BaseModel, Generic[T]):

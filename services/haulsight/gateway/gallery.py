@@ -19,16 +19,16 @@ from haulsight.gateway.context import (
     Limit,
     Page,
     RowId,
-    View,
 )
 from haulsight.gateway.uploads import file_name
 from haulsight.media.images import decode_image
 from haulsight.media.pixels import Pixels
 from haulsight.results import Match
-from haulsight.store import audit, galleries
+from haulsight.store import audit, chores, galleries
 from haulsight.store.classes import begin_catalog_change, fetch_class
 from haulsight.store.rows import fetch_page
 from haulsight.store.tables import GalleryPictureRow
+from haulsight.store.views import View
 from haulsight.vision.boxes import Box
 
 router = APIRouter(prefix="/logos/{logo_id}/gallery")
@@ -68,13 +68,12 @@ def add_picture(
     duplicate_of, resembles = galleries.compare(database, parts.runner, logo_class.name, picture)
     with database.write() as session:
         begin_catalog_change(session)
-        fetch_class(session, logo_id)
-        stored = galleries.add_picture(session, logo_id, picture)
+        stored = galleries.add_picture(session, fetch_class(session, logo_id), picture)
         audit.record(session, actor, "gallery.add", logo_id=logo_id, id=stored.id, file_name=name)
     return AddedPicture(
         **dict(Picture.model_validate(stored)),
         duplicate_of=duplicate_of,
-        resembles=[Match(name=name, score=score) for name, score in resembles],
+        resembles=[Match(name=each.name, score=each.score) for each in resembles],
     )
 
 
@@ -83,7 +82,9 @@ def list_pictures(
     site: CurrentSite, logo_id: RowId, cursor: Cursor = None, limit: Limit = 100
 ) -> Page[Picture]:
     with site.database.read() as session:
-        query = select(GalleryPictureRow).filter_by(logo_class_id=fetch_class(session, logo_id).id)
+        query = select(GalleryPictureRow).filter_by(
+            logo_class_id=fetch_class(session, logo_id).id, refused=False
+        )
         rows, cursor = fetch_page(session, query, [GalleryPictureRow.id], cursor, limit)
     return Page(items=list(map(Picture.model_validate, rows)), next_cursor=cursor)
 
@@ -100,6 +101,7 @@ def delete_picture(site: CurrentSite, actor: Actor, logo_id: RowId, picture_id: 
     with site.database.write() as session:
         begin_catalog_change(session)
         session.delete(_fetch(session, logo_id, picture_id))
+        chores.add(session, "class", [fetch_class(session, logo_id).name])
         audit.record(session, actor, "gallery.delete", logo_id=logo_id, id=picture_id)
 
 

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
+from typing import get_args
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
@@ -16,19 +17,15 @@ from haulsight.gateway.access import presented_key
 from haulsight.gateway.context import CurrentParts, CurrentSite
 from haulsight.gateway.problems import problem
 from haulsight.inference.models import MODELS
+from haulsight.store import chores
 from haulsight.store.classes import catalog_revision
 from haulsight.store.queue import backlog
 from haulsight.store.site import Site
-from haulsight.store.tables import CameraRow, now
+from haulsight.store.tables import CameraRow, ChoreKind, now
 from haulsight.worker.scheduler import KINDS
 
 log = logging.getLogger(__name__)
 router = APIRouter()
-
-
-@router.get("/", response_class=PlainTextResponse)
-async def front_page() -> str:
-    return "haulsight is running. Its API is described at /openapi.json.\n"
 
 
 @router.get("/healthz")
@@ -92,7 +89,10 @@ class _Stored:
         last = GaugeMetricFamily(
             "haulsight_camera_last_upload_timestamp_seconds", "The latest upload", labels=["camera"]
         )
+        behind = GaugeMetricFamily("haulsight_chores", "Upkeep waiting", labels=["kind"])
         with self.site.database.read() as session:
+            for chore in get_args(ChoreKind):
+                behind.add_metric([chore], chores.waiting(session, chore))
             for kind in KINDS:
                 waiting = backlog(session, kind)
                 depth.add_metric([kind], waiting.count)
@@ -102,4 +102,4 @@ class _Stored:
             for camera in session.scalars(select(CameraRow)) if self.with_cameras else ():
                 if camera.last_upload_at:
                     last.add_metric([camera.name], camera.last_upload_at.timestamp())
-        yield from (depth, age, last)
+        yield from (depth, age, last, behind)

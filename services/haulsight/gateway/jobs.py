@@ -1,59 +1,23 @@
 """Jobs: one for each upload."""
 
-from datetime import datetime
 from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Path
-from pydantic import Field
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from haulsight.errors import ConflictError
-from haulsight.gateway.cameras import CameraName
-from haulsight.gateway.context import Actor, CurrentSite, Cursor, Limit, Name, Page, View
-from haulsight.gateway.sightings import StoredSighting
+from haulsight.gateway.context import Actor, CurrentSite, Cursor, Limit, Name, Page
 from haulsight.store import audit, queue, uploads
 from haulsight.store.cameras import camera_id_of
 from haulsight.store.rows import fetch, fetch_page
 from haulsight.store.site import Site
-from haulsight.store.tables import JobKind, JobRow, JobStatus, SightingRow, TimeSource
+from haulsight.store.tables import JobRow, JobStatus
+from haulsight.store.views import Job, JobSummary, job_view
 
 router = APIRouter(prefix="/jobs")
 
 JobId = Annotated[Name, Path()]
-
-
-class JobSummary(View):
-    id: str
-    kind: JobKind
-    status: JobStatus
-    progress: float
-    error: str | None
-    warning: str | None = Field(description="Where a clip that was only partly readable stopped")
-    file_name: str
-    camera: CameraName
-    captured_at: datetime
-    time_source: TimeSource = Field(description="Where `captured_at` came from")
-    created_at: datetime
-    finished_at: datetime | None
-    width: int | None
-    height: int | None
-    duration_s: float | None
-
-
-class Job(JobSummary):
-    sightings: list[StoredSighting] = Field(default_factory=list)
-
-
-def job_view(session: Session, row: JobRow) -> Job:
-    job = Job.model_validate(row)
-    if row.status == "done":
-        rows = session.scalars(
-            select(SightingRow).filter_by(job_id=row.id).order_by(SightingRow.id)
-        )
-        job.sightings = list(map(StoredSighting.of_row, rows))
-    return job
 
 
 def read_job(site: Site, job_id: str) -> Job:
@@ -99,6 +63,8 @@ def retry_job(site: CurrentSite, actor: Actor, job_id: JobId) -> Job:
         job = fetch(session, JobRow, job_id, "job", lock=True)
         if job.status != "failed":
             raise ConflictError(f"Job {job_id} is {job.status}, not failed")
+        if not job.has_upload:
+            raise ConflictError(f"Retention has removed the upload of job {job_id}")
         queue.start_over(job)
         audit.record(session, actor, "job.retry", id=job.id)
     return Job.model_validate(job)

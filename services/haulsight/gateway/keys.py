@@ -16,11 +16,11 @@ from haulsight.gateway.context import (
     Name,
     Page,
     RowId,
-    View,
 )
 from haulsight.store import keys
 from haulsight.store.rows import fetch_page
 from haulsight.store.tables import KeyRole, KeyRow
+from haulsight.store.views import View
 
 router = APIRouter(prefix="/keys")
 

@@ -18,11 +18,11 @@ from haulsight.gateway.context import (
     Name,
     Page,
     RowId,
-    View,
 )
 from haulsight.store import classes
 from haulsight.store.rows import fetch_page
 from haulsight.store.tables import LogoClassRow
+from haulsight.store.views import View
 
 router = APIRouter(prefix="/logos")
 
@@ -32,6 +32,8 @@ class LogoChange(Body):
     aliases: list[str] = Field([], examples=[["Quillbrook Dairy"]])
     naics: str | None = Field(None, examples=["311511"])
     role: Role | None = None
+    usdot: list[str] = Field([], examples=[["1234567"]])
+    container_prefixes: list[str] = Field([], examples=[["QBCU"]])
 
 
 class NewLogo(LogoChange):
@@ -44,6 +46,8 @@ class Logo(View):
     aliases: list[str]
     naics: str | None
     role: Role | None
+    usdot: list[str]
+    container_prefixes: list[str]
     created_at: datetime
 
 
@@ -86,6 +90,6 @@ def change_logo(site: CurrentSite, actor: Actor, logo_id: RowId, body: LogoChang
 
 @router.delete("/{logo_id}", status_code=HTTPStatus.NO_CONTENT)
 def delete_logo(site: CurrentSite, actor: Actor, logo_id: RowId) -> None:
-    """Its gallery goes with it. Past sightings keep the name."""
+    """Its gallery goes with it. Past sightings lose the name, unless they were reviewed."""
     with site.database.write() as session:
         classes.delete_class(session, actor, logo_id)

@@ -10,6 +10,7 @@ from haulsight.freight import naics
 from haulsight.freight.commodity import SCTG_TITLES, SctgMapping, sctg_of
 from haulsight.gateway.context import Actor, Body, CurrentSite, Cursor, Limit, Name, Page
 from haulsight.store import mappings
+from haulsight.store.tables import NaicsTextRow
 
 router = APIRouter(prefix="/naics")
 
@@ -24,6 +25,7 @@ class Industry(BaseModel):
 
 
 class IndustryTree(Industry):
+    description: str | None = Field(description="From the Descriptions workbook, once imported")
     ancestors: list[Industry] = Field(description="The parent first, the sector last")
     children: list[Industry]
 
@@ -41,8 +43,9 @@ def search_industries(
     cursor: Cursor = None,
     limit: Limit = 100,
 ) -> Page[Industry]:
-    codes = sorted(code for code in naics.search(q) if code > (cursor or ""))
     with site.database.read() as session:
+        found = {*naics.search(q), *mappings.imported_matches(session, q)}
+        codes = sorted(code for code in found if code > (cursor or ""))
         mapping = mappings.site_mapping(session)
     items = [_industry(code, mapping) for code in codes[:limit]]
     return Page(items=items, next_cursor=codes[limit - 1] if len(codes) > limit else None)
@@ -52,8 +55,9 @@ def search_industries(
 def get_industry(site: CurrentSite, code: Code) -> IndustryTree:
     code = _known(code)
     with site.database.read() as session:
-        mapping = mappings.site_mapping(session)
+        mapping, imported = mappings.site_mapping(session), session.get(NaicsTextRow, code)
     return IndustryTree(
+        description=imported and imported.description,
         **dict(_industry(code, mapping)),
         ancestors=[_industry(each, mapping) for each in naics.lineage(code)[1:]],
         children=[_industry(each, mapping) for each in naics.children(code)],

@@ -4,10 +4,10 @@ from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel, BeforeValidator, Field
 
 from haulsight.gateway.context import CurrentSite, Page
-from haulsight.gateway.sightings import Selected
+from haulsight.gateway.selection import Selected
 from haulsight.store.counts import Group, Interval, count_passages
 
 router = APIRouter(prefix="/reports")
@@ -24,11 +24,13 @@ class Count(BaseModel):
 
     period: datetime | None = None
     camera: str | None = None
+    direction: str | None = None
     company: str | None = None
     naics: str | None = None
     sctg: str | None = None
     body: str | None = None
     count: int
+    uploads: int | None = Field(None, description="How many cover the period")
 
 
 @router.get("/counts", response_model_exclude_unset=True)
@@ -41,7 +43,11 @@ def counts(
         Query(default_factory=list, description="Repeat it, or use commas"),
     ],
     interval: Interval | None = None,
+    naics_level: Annotated[int, Query(ge=2, le=6, description="The digits to group by")] = 6,
 ) -> Page[Count]:
+    """A period with uploads but no trucks has a count of 0. One with no uploads is left out."""
     with site.database.read() as session:
-        rows = count_passages(session, selected.filters, group_by, interval, selected.zone)
+        rows = count_passages(
+            session, selected.filters, group_by, interval, selected.zone, naics_level
+        )
     return Page(items=[Count(**row) for row in rows], next_cursor=None)

@@ -1,84 +1,40 @@
-"""Sightings and their pictures."""
+"""Sightings, their pictures, and reviews of them."""
 
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Annotated, Self
-from zoneinfo import ZoneInfo
-
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Response
 from pydantic import Field
-from sqlalchemy import select
 
-from haulsight.gateway.context import CurrentSite, Cursor, Limit, Name, Page, RowId, Time
-from haulsight.results import SightingResult
-from haulsight.store.cameras import find_camera, in_zone, zone_of
-from haulsight.store.evidence import load_picture, picture_names
-from haulsight.store.filters import Filters
+from haulsight.freight.bodies import BodyType
+from haulsight.gateway.context import (
+    Actor,
+    Body,
+    CurrentParts,
+    CurrentSite,
+    Cursor,
+    Limit,
+    Name,
+    Page,
+    RowId,
+)
+from haulsight.gateway.selection import Selected
+from haulsight.store.evidence import load_picture
+from haulsight.store.reviews import Review, review_sighting
 from haulsight.store.rows import fetch, fetch_page
-from haulsight.store.sightings import as_result
 from haulsight.store.tables import SightingRow
+from haulsight.store.views import StoredSighting
 
 router = APIRouter(prefix="/sightings")
 
 
-class StoredSighting(SightingResult):
-    id: int
-    job_id: str
-    camera: str | None
-    seen_at: datetime
-    direction_name: str | None = Field(description="The camera's name for `direction`")
-    passage_id: str = Field(description="Shared by one truck's sightings in neighbouring uploads")
-    counted: bool = Field(description="Whether this one stands for its passage in the counts")
-    pictures: list[str] = Field(description="The paths of the truck's picture and each mark's")
+class Verdict(Body):
+    """What is left out is confirmed as it is."""
 
-    @classmethod
-    def of_row(cls, row: SightingRow) -> Self:
-        return cls(
-            **dict(as_result(row)),
-            id=row.id,
-            job_id=row.job_id,
-            camera=row.camera and row.camera.name,
-            seen_at=row.seen_at,
-            direction_name=row.camera and row.camera.directions.get(row.result["direction"]),
-            passage_id=row.passage_id,
-            counted=row.counted,
-            pictures=[f"/v1/sightings/{row.id}/pictures/{name}" for name in picture_names(row)],
-        )
-
-
-@dataclass(frozen=True)
-class Selection:
-    filters: Filters
-    zone: ZoneInfo
-
-
-def _selection(
-    site: CurrentSite,
-    start: Annotated[Time | None, Query(alias="from", examples=["2027-01-01"])] = None,
-    end: Annotated[Time | None, Query(alias="to", description="Not included")] = None,
-    camera: Name | None = None,
-    company: Annotated[Name | None, Query(description="Anyone named on the truck")] = None,
-    naics: Annotated[
-        str | None, Query(pattern=r"^([0-9]{0,6}|[0-9]{2}-[0-9]{2})$", description="A prefix")
-    ] = None,
-    sctg: Annotated[str | None, Query(pattern=r"^[0-9]{0,2}$")] = None,
-    body: Name | None = None,
-    tz: Annotated[
-        ZoneInfo | None,
-        Query(description="For periods, and times with no offset. Default: the camera's"),
-    ] = None,
-) -> Selection:
-    with site.database.read() as session:
-        zone = tz or zone_of(
-            find_camera(session, camera) if camera else None, site.settings.time_zone
-        )
-    start, end = start and in_zone(start, zone), end and in_zone(end, zone)
-    return Selection(
-        Filters(start, end, camera, company, naics, sctg and sctg.zfill(2), body), zone
+    company: Name | None = Field(None, description="A class's name, or null for no known company")
+    body: BodyType | None = None
+    mark: Name | None = Field(
+        None,
+        description="One of its pictures, for the company's gallery",
+        examples=["mark-0-0.jpg"],
     )
-
-
-Selected = Annotated[Selection, Depends(_selection)]
 
 
 @router.get("")
@@ -86,9 +42,8 @@ def list_sightings(
     site: CurrentSite, selected: Selected, cursor: Cursor = None, limit: Limit = 100
 ) -> Page[StoredSighting]:
     """The latest first."""
-    query = select(SightingRow).where(*selected.filters.conditions())
     with site.database.read() as session:
-        order = SightingRow.seen_at, SightingRow.id
+        query, order = selected.filters.sightings()
         rows, cursor = fetch_page(session, query, order, cursor, limit, descending=True)
     return Page(items=list(map(StoredSighting.of_row, rows)), next_cursor=cursor)
 
@@ -104,3 +59,15 @@ def get_picture(site: CurrentSite, sighting_id: RowId, name: str) -> Response:
     with site.database.read() as session:
         row = fetch(session, SightingRow, sighting_id, "sighting")
     return Response(load_picture(site.media, row, name), media_type="image/jpeg")
+
+
+@router.put("/{sighting_id}/review")
+def review(
+    parts: CurrentParts, actor: Actor, sighting_id: RowId, verdict: Verdict
+) -> StoredSighting:
+    """Confirm or correct a sighting. No later change to the catalog overrides it."""
+    corrects = "company" in verdict.model_fields_set
+    said = Review(corrects, verdict.company, verdict.body, verdict.mark)
+    return StoredSighting.of_row(
+        review_sighting(parts.site, parts.runner, actor, sighting_id, said)
+    )

@@ -13,11 +13,12 @@ from starlette.concurrency import run_in_threadpool
 
 from haulsight.errors import NotFoundError
 from haulsight.gateway.context import Body, CurrentParts, CurrentSite, Name, Parts, Time
-from haulsight.gateway.jobs import Job, job_view, read_job
+from haulsight.gateway.jobs import read_job
 from haulsight.media.clips import inspect_clip
 from haulsight.media.images import inspect_image
 from haulsight.store.tables import JobKind
 from haulsight.store.uploads import Upload, accept, find_by_key
+from haulsight.store.views import Job, job_view
 from haulsight.worker.scheduler import KINDS
 
 log = logging.getLogger(__name__)

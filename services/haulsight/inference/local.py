@@ -71,8 +71,6 @@ def _openvino_session(path: Path, compiled_dir: Path, threads: int) -> Session:
         "NUM_STREAMS": threads,
         "INFERENCE_NUM_THREADS": threads,
         "ENABLE_CPU_PINNING": False,
-        # Some processors would otherwise round activations too, which no threshold was set for.
-        "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,
         "CACHE_DIR": str(compiled_dir),
     }
     compiled = openvino.Core().compile_model(path, "CPU", settings)

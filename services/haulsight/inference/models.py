@@ -1,12 +1,17 @@
 """The model table: where each network's weights come from, and the tensors it takes and gives."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 Precision = Literal["fp32", "fp16", "int8"]
 
 INPUT = "pixels"
 OUTPUT = "output"
+# What the recipes under training/ have made.
+TRAINED = Path(__file__).with_name("trained")
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,9 @@ class HubWeights:
     prefix: str
     sha256: str  # of the file's JSON header followed by those tensors' bytes
 
+    def __str__(self) -> str:
+        return self.repository
+
 
 @dataclass(frozen=True)
 class PackagedGraph:
@@ -27,6 +35,19 @@ class PackagedGraph:
     path: str
     sha256: str
 
+    def __str__(self) -> str:
+        return f"{self.package}/{self.path}"
+
+
+@dataclass(frozen=True)
+class OwnGraph:
+    """An ONNX file that ships with haulsight."""
+
+    path: Path
+
+    def __str__(self) -> str:
+        return f"haulsight/{self.path.name}"
+
 
 @dataclass(frozen=True)
 class Model:
@@ -34,7 +55,7 @@ class Model:
 
     name: str
     version: int  # raised whenever the graph changes, which retires cached files and descriptors
-    source: HubWeights | PackagedGraph
+    source: HubWeights | PackagedGraph | OwnGraph
     licence: str
     sizes: tuple[tuple[int, int], ...]  # every (height, width) sent: few, so that requests batch
     output_shape: tuple[int, ...]  # without the batch; -1 follows the input size
@@ -44,6 +65,19 @@ class Model:
     @property
     def tag(self) -> str:
         return f"{self.name}-{self.version}"
+
+    @property
+    def ranges_file(self) -> Path:
+        return TRAINED / f"{self.name}.ranges.npz"
+
+    def size_for(self, shape: Sequence[int], pixels: float) -> tuple[int, int]:
+        """The input size nearest to a picture's shape and to a number of pixels."""
+
+        def misfit(size: tuple[int, int]) -> float:
+            distortion = math.log(size[1] / size[0] * shape[0] / shape[1])
+            return abs(distortion) + abs(math.log(size[0] * size[1] / pixels))
+
+        return min(self.sizes, key=misfit)
 
 
 # The COCO classes kept, in the order of the detector's score columns.
@@ -100,6 +134,17 @@ TEXT_READER = Model(
     max_batch=64,
 )
 
+MARK_FINDER = Model(
+    name="mark_finder",
+    version=1,
+    source=OwnGraph(TRAINED / "mark_finder.onnx"),
+    licence="Apache-2.0",
+    sizes=((256, 384), (192, 512), (384, 512)),
+    # For each cell: its box's reach left, up, right and down, its score, and its share of paint.
+    output_shape=(-1, -1, 6),
+    max_batch=32,
+)
+
 MARK_DESCRIBER = Model(
     name="mark_describer",
     version=1,
@@ -116,4 +161,4 @@ MARK_DESCRIBER = Model(
     cpu_precision="int8",
 )
 
-MODELS = (TRUCK_DETECTOR, TEXT_DETECTOR, TEXT_READER, MARK_DESCRIBER)
+MODELS = (TRUCK_DETECTOR, TEXT_DETECTOR, TEXT_READER, MARK_FINDER, MARK_DESCRIBER)

@@ -55,7 +55,7 @@ def read_image(path: Path) -> Pixels:
 def decode_image(file: BinaryIO, name: str) -> Pixels:
     with _opened(file, name) as image:
         ImageOps.exif_transpose(image, in_place=True)
-        return _to_rgb(image)
+        return to_rgb(image)
 
 
 def inspect_image(file: BinaryIO, name: str) -> datetime | None:
@@ -107,7 +107,7 @@ def _opened(file: BinaryIO, name: str) -> Iterator[Image.Image]:
         raise BadInputError(f"{name}: the image is damaged or cut off ({error})") from error
 
 
-def _to_rgb(image: Image.Image) -> Pixels:
+def to_rgb(image: Image.Image) -> Pixels:
     if image.mode.startswith(("I", "F")):
         # Pillow would clip these at 255. Cameras often fill only 10 to 14 of their 16 bits.
         values = np.nan_to_num(np.asarray(image, np.float32)).clip(0)

@@ -2,10 +2,11 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any
 
+from filelock import FileLock, Timeout
 from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
 from sqlalchemy.orm import Session
 
@@ -43,6 +44,30 @@ class Database:
                 session.execute(text("BEGIN IMMEDIATE"))
             yield session
             session.commit()
+
+    @contextmanager
+    def sole(self, name: str) -> Iterator[Callable[[], bool]]:
+        """Try to be the one process that holds this name. What is yielded says whether it is,
+        and raises once the connection that holds it is lost."""
+        if self.is_sqlite:
+            with ExitStack() as stack:
+                try:
+                    stack.enter_context(
+                        FileLock(f"{self.engine.url.database}.{name}.lock", timeout=0)
+                    )
+                except Timeout:
+                    yield lambda: False
+                else:
+                    yield lambda: True
+            return
+        with self.read() as session:
+            connection = session.connection(execution_options={"isolation_level": "AUTOCOMMIT"})
+            lock = text("SELECT pg_try_advisory_lock(hashtext(:name))")
+            held = connection.scalar(lock, {"name": name})
+            try:
+                yield lambda: bool(held and connection.scalar(text("SELECT true")))
+            finally:
+                connection.invalidate()  # closing it is what gives the name up
 
 
 def take_turn(session: Session, name: str) -> None:

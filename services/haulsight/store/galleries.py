@@ -11,9 +11,9 @@ from haulsight.inference.models import MARK_DESCRIBER
 from haulsight.inference.runner import Floats, Runner
 from haulsight.media.images import decode_image, encode_png
 from haulsight.media.pixels import Pixels, shrink
+from haulsight.store import chores
 from haulsight.store.database import Database
 from haulsight.store.tables import GalleryPictureRow, LogoClassRow
-from haulsight.vision.fusion import GALLERY_THRESHOLD
 from haulsight.vision.logos.descriptors import describe
 from haulsight.vision.logos.gallery import Gallery, Likeness
 
@@ -21,6 +21,8 @@ from haulsight.vision.logos.gallery import Gallery, Likeness
 LONGEST_SIDE = 512
 # A picture this like another of its class adds little to the gallery.
 NEAR_DUPLICATE = 0.93
+# One this like another class's could be taken for it.
+RESEMBLING = 0.6
 
 
 def new_picture(pixels: Pixels, runner: Runner) -> GalleryPictureRow:
@@ -33,12 +35,16 @@ def new_picture(pixels: Pixels, runner: Runner) -> GalleryPictureRow:
     return row
 
 
-def add_picture(session: Session, class_id: int, picture: GalleryPictureRow) -> GalleryPictureRow:
-    """Returns the row that is already there if the class has this very picture."""
-    same = select(GalleryPictureRow).filter_by(logo_class_id=class_id, sha256=picture.sha256)
+def add_picture(
+    session: Session, logo_class: LogoClassRow, picture: GalleryPictureRow
+) -> GalleryPictureRow:
+    """After `begin_catalog_change`. Returns the stored row if the class has this very picture."""
+    chores.add(session, "class", [logo_class.name])
+    same = select(GalleryPictureRow).filter_by(logo_class_id=logo_class.id, sha256=picture.sha256)
     if stored := session.scalar(same):
+        stored.refused = bool(picture.refused)
         return stored
-    picture.logo_class_id = class_id
+    picture.logo_class_id = logo_class.id
     session.add(picture)
     session.flush()
     return picture
@@ -48,12 +54,17 @@ def as_descriptor(stored: bytes | None) -> Floats:
     return np.frombuffer(stored or b"", np.float32)
 
 
-def described_pictures(session: Session) -> list[tuple[int, str, Floats]]:
+def described_pictures(
+    session: Session, refused: bool = False, latest: int | None = None
+) -> list[tuple[int, str, Floats]]:
     """Each described picture's id, class name and descriptor."""
     query = (
         select(GalleryPictureRow.id, LogoClassRow.name, GalleryPictureRow.descriptor)
         .join(LogoClassRow)
         .where(GalleryPictureRow.descriptor_tag == MARK_DESCRIBER.tag)
+        .where(GalleryPictureRow.refused == refused)
+        .order_by(GalleryPictureRow.id.desc())
+        .limit(latest)
     )
     return [
         (picture, name, as_descriptor(stored)) for picture, name, stored in session.execute(query)
@@ -96,4 +107,4 @@ def compare(
     nearest = Gallery(own.items()).rank(descriptor, 1)
     duplicate = next((int(each.name) for each in nearest if each.score >= NEAR_DUPLICATE), None)
     alike = Gallery(others).rank(descriptor, 5)
-    return duplicate, [each for each in alike if each.score >= GALLERY_THRESHOLD]
+    return duplicate, [each for each in alike if each.score >= RESEMBLING]

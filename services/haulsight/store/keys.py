@@ -2,16 +2,18 @@
 
 import hashlib
 import secrets
+from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from haulsight.store import audit
 from haulsight.store.rows import fetch
-from haulsight.store.tables import KeyRole, KeyRow, now
+from haulsight.store.tables import KeyRole, KeyRow, SignInRow, now
 
 PREFIX = "hs_"
 SHOWN_LENGTH = len(PREFIX) + 6
+SIGNED_IN_FOR = timedelta(hours=12)
 
 
 def create_key(session: Session, actor: str, role: KeyRole, name: str) -> tuple[KeyRow, str]:
@@ -33,6 +35,25 @@ def create_first_key(session: Session) -> str | None:
 def find_key(session: Session, secret: str) -> KeyRow | None:
     query = select(KeyRow).where(KeyRow.digest == _digest(secret), KeyRow.revoked_at.is_(None))
     return session.scalar(query)
+
+
+def sign_in(session: Session, key: KeyRow) -> str:
+    """A token for a browser's cookie, so that the key itself is kept nowhere."""
+    session.execute(delete(SignInRow).where(SignInRow.created_at < now() - SIGNED_IN_FOR))
+    token = secrets.token_urlsafe(32)
+    session.add(SignInRow(digest=_digest(token), key_id=key.id))
+    return token
+
+
+def find_signed_in(session: Session, token: str) -> KeyRow | None:
+    current = SignInRow.digest == _digest(token), SignInRow.created_at > now() - SIGNED_IN_FOR
+    return session.scalar(
+        select(KeyRow).join(SignInRow).where(*current, KeyRow.revoked_at.is_(None))
+    )
+
+
+def sign_out(session: Session, token: str) -> None:
+    session.execute(delete(SignInRow).filter_by(digest=_digest(token)))
 
 
 def revoke_key(session: Session, actor: str, key_id: int) -> None:

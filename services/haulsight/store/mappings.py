@@ -1,18 +1,34 @@
 """The site's NAICS-to-SCTG mapping: the built-in table under the admins' entries."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, or_, select, update
 from sqlalchemy.orm import Session
 
-from haulsight.freight.commodity import DEFAULT_MAPPING, SctgMapping, load_of
-from haulsight.freight.naics import lineage
-from haulsight.store import audit
+from haulsight.freight.commodity import DEFAULT_MAPPING, SctgMapping
+from haulsight.freight.naics import successors
+from haulsight.store import audit, chores
 from haulsight.store.classes import begin_catalog_change
-from haulsight.store.tables import NaicsMappingRow, SightingRow
+from haulsight.store.filters import under_naics
+from haulsight.store.sightings import CLUES, commodity_columns
+from haulsight.store.tables import NaicsMappingRow, NaicsTextRow, SightingRow
 
 
 def site_mapping(session: Session) -> SctgMapping:
     entries = {row.naics: row.sctg for row in session.scalars(select(NaicsMappingRow))}
     return {**DEFAULT_MAPPING, **entries}
+
+
+def imported_matches(session: Session, query: str) -> list[str]:
+    """The 2022 codes behind a 2017 code, or behind imported titles and descriptions."""
+    text = query.strip()
+    if len(text) < 4 or text.isdigit():
+        return successors(text)
+    columns = NaicsTextRow.title, NaicsTextRow.description
+    holds = or_(*(each.icontains(text, autoescape=True) for each in columns))
+    return [
+        now
+        for code in session.scalars(select(NaicsTextRow.code).where(holds))
+        for now in successors(code)
+    ]
 
 
 def set_mapping(session: Session, actor: str, code: str, sctg: str | None) -> None:
@@ -30,8 +46,11 @@ def reset_mapping(session: Session, actor: str, code: str) -> None:
 
 
 def _update_sightings(session: Session, changed: str) -> None:
-    mapping = site_mapping(session)
-    for code, role in session.execute(select(SightingRow.naics, SightingRow.role).distinct()).all():
-        if code and changed in lineage(code):
-            alike = update(SightingRow).filter_by(naics=code, role=role)
-            session.execute(alike.values(sctg=load_of(code, role, mapping)))
+    mapping, affected = site_mapping(session), under_naics(changed)
+    for clues in session.scalars(select(SightingRow.clues).where(affected).distinct()).all():
+        read = CLUES.validate_json(clues)
+        alike = update(SightingRow).filter_by(naics=read.naics, clues=clues)
+        session.execute(alike.values(commodity_columns(read, mapping)))
+    chores.counts_changed(
+        session, session.scalars(select(SightingRow.quarter).where(affected).distinct())
+    )

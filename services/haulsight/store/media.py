@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -12,6 +12,7 @@ from haulsight.errors import NotFoundError, UnavailableError
 
 UPLOAD = "upload"
 EVIDENCE = "evidence.zip"
+OBJECTS = (UPLOAD, EVIDENCE)
 
 
 class Media(Protocol):
@@ -23,7 +24,7 @@ class Media(Protocol):
     def open(self, job_id: str, name: str) -> AbstractContextManager[BinaryIO]:
         """A seekable file, or NotFoundError."""
 
-    def delete(self, job_id: str) -> None: ...
+    def delete(self, job_id: str, names: Sequence[str] = OBJECTS) -> None: ...
 
     def check(self) -> None: ...
 
@@ -69,8 +70,8 @@ class FolderMedia:
         with path.open("rb") as file:
             yield file
 
-    def delete(self, job_id: str) -> None:
-        for name in (UPLOAD, EVIDENCE):
+    def delete(self, job_id: str, names: Sequence[str] = OBJECTS) -> None:
+        for name in names:
             (self._root / object_key(job_id, name)).unlink(missing_ok=True)
 
     def check(self) -> None:

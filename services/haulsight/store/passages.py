@@ -9,7 +9,9 @@ from itertools import product
 from sqlalchemy import literal, select, tuple_, update
 from sqlalchemy.orm import Session
 
+from haulsight.store import chores
 from haulsight.store.database import take_turn
+from haulsight.store.sightings import job_changed, untag
 from haulsight.store.tables import JobRow, SightingRow
 from haulsight.vision.handover import AT_THE_END_S, Glimpse, handover_fit
 
@@ -18,7 +20,7 @@ NEIGHBOURS = 2
 # In thousandths of the frame. Less is the detector's jitter, not a heading.
 LEAST_SHIFT = 40
 
-_BEST_FIRST = SightingRow.confidence.desc(), SightingRow.seen_at
+_BEST_FIRST = SightingRow.review.is_(None), SightingRow.confidence.desc(), SightingRow.seen_at
 
 
 def link_passages(session: Session, job: JobRow) -> None:
@@ -40,13 +42,30 @@ def link_passages(session: Session, job: JobRow) -> None:
 def delete_with_sightings(session: Session, job: JobRow) -> None:
     """A passage that this job's sighting stood for is then counted by its next best."""
     take_turn(session, f"passages {job.camera_id}")
-    orphaned = [row.passage_id for row in _sightings(session, job) if row.counted]
+    rows = _sightings(session, job)
+    orphaned = [row.passage_id for row in rows if row.counted]
+    untag(session, [row.id for row in rows])
+    job_changed(session, job)
     session.delete(job)
     session.flush()
     for passage_id in orphaned:
         members = select(SightingRow).filter_by(passage_id=passage_id).order_by(*_BEST_FIRST)
         if best := session.scalar(members.limit(1)):
-            best.counted = True
+            _set_counted(session, best, True)
+
+
+def recount_passage(session: Session, row: SightingRow) -> None:
+    """After a sighting's names changed, the best named of its passage stands for it again."""
+    members = select(SightingRow).filter_by(passage_id=row.passage_id).order_by(*_BEST_FIRST)
+    for place, member in enumerate(session.scalars(members).all()):
+        _set_counted(session, member, not place)
+
+
+def _set_counted(session: Session, row: SightingRow, counted: bool) -> None:
+    if row.counted != counted:
+        row.counted = counted
+        chores.counts_changed(session, [row.quarter])
+        chores.add(session, "group", [row.id])
 
 
 def _neighbours(session: Session, job: JobRow, later: bool) -> Sequence[JobRow]:
@@ -114,6 +133,6 @@ def _merge(session: Session, kept: str, absorbed: str) -> bool:
         SightingRow.passage_id.in_([kept, absorbed]), SightingRow.counted
     )
     for row in session.scalars(standing_for.order_by(*_BEST_FIRST)).all()[1:]:
-        row.counted = False
+        _set_counted(session, row, False)
     session.execute(update(SightingRow).filter_by(passage_id=absorbed).values(passage_id=kept))
     return True

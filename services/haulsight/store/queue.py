@@ -1,6 +1,8 @@
 """The jobs table as a queue. A worker leases a job, and only the lease's holder can end it."""
 
 import random
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import uuid4
@@ -28,6 +30,11 @@ def backlog(session: Session, kind: JobKind, only_due: bool = False) -> Backlog:
         query.where(JobRow.due_at <= now()) if only_due else query
     ).one()
     return Backlog(count, oldest)
+
+
+def backlog_by_camera(session: Session) -> Counter[int | None]:
+    query = select(JobRow.camera_id, func.count()).where(JobRow.status.in_(["queued", "running"]))
+    return Counter(dict(session.execute(query.group_by(JobRow.camera_id)).all()))
 
 
 def claim(session: Session, kind: JobKind, lease_seconds: float) -> JobRow | None:
@@ -83,13 +90,13 @@ def start_over(job: JobRow) -> None:
     _requeue(job, timedelta())
 
 
-def recover_abandoned(session: Session) -> list[str]:
-    """Take back the jobs whose leases have run out, and return their ids."""
+def recover_abandoned(session: Session) -> Sequence[JobRow]:
+    """Take back the jobs whose leases have run out."""
     query = select(JobRow).where(JobRow.status == "running", JobRow.due_at < now())
     jobs = session.scalars(query.with_for_update(skip_locked=True, of=JobRow)).all()
     for job in jobs:
         retry_or_fail(job, "the worker stopped while running it (killed, crashed or out of memory)")
-    return [job.id for job in jobs]
+    return jobs
 
 
 def _requeue(job: JobRow, pause: timedelta) -> None:

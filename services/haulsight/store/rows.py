@@ -47,11 +47,11 @@ def fetch_page(
         key, last = tuple_(*order), tuple_(*_decode(cursor, order))
         query = query.where(key < last if descending else key > last)
     query = query.order_by(*(column.desc() if descending else column for column in order))
-    rows = session.scalars(query.limit(limit + 1)).all()
-    if len(rows) <= limit:
+    found = session.execute(query.add_columns(*order).limit(limit + 1)).all()
+    rows = [each[0] for each in found[:limit]]
+    if len(found) <= limit:
         return rows, None
-    position = to_json([getattr(rows[limit - 1], column.key) for column in order])
-    return rows[:limit], base64.urlsafe_b64encode(position).decode()
+    return rows, base64.urlsafe_b64encode(to_json(list(found[limit - 1][1:]))).decode()
 
 
 def _decode(cursor: str, order: Sequence[InstrumentedAttribute[Any]]) -> list[Any]:

@@ -1,7 +1,7 @@
 """The media seam's side for an S3-compatible store. Endpoint and keys come from AWS_* variables."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, BinaryIO, cast
 
@@ -10,7 +10,7 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from haulsight.errors import NotFoundError, UnavailableError
-from haulsight.store.media import EVIDENCE, UPLOAD, object_key
+from haulsight.store.media import OBJECTS, object_key
 
 # A larger object is fetched to a temporary file.
 HELD_IN_MEMORY = 16_000_000
@@ -63,9 +63,9 @@ class S3Media:
             file.seek(0)
             yield cast(BinaryIO, file)
 
-    def delete(self, job_id: str) -> None:
+    def delete(self, job_id: str, names: Sequence[str] = OBJECTS) -> None:
         with self._reaching():
-            for name in (UPLOAD, EVIDENCE):
+            for name in names:
                 self._client.delete_object(Bucket=self._bucket, Key=self._key(job_id, name))
 
     def check(self) -> None:

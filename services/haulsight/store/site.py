@@ -25,14 +25,14 @@ def open_database(settings: Settings) -> Database:
 
 
 def open_site(settings: Settings) -> Site:
-    site = Site(settings, open_database(settings), _open_media(settings))
-    site.media.create()
-    return site
+    return Site(settings, open_database(settings), open_media(settings))
 
 
-def _open_media(settings: Settings) -> Media:
+def open_media(settings: Settings) -> Media:
+    media: Media = FolderMedia(settings.data_dir / "media")
     if settings.media_url:
         from haulsight.store.s3 import S3Media  # late, as boto3 is slow to import
 
-        return S3Media(settings.media_url)
-    return FolderMedia(settings.data_dir / "media")
+        media = S3Media(settings.media_url)
+    media.create()
+    return media

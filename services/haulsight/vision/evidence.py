@@ -1,13 +1,17 @@
 """What can be seen on one truck. It holds no names, so they can be derived from it again."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from haulsight.inference.runner import Runner
+from haulsight.inference.runner import Floats, Runner
 from haulsight.media.pixels import Pixels, brighten
 from haulsight.vision.boxes import Box
-from haulsight.vision.logos.regions import Region, find_regions
+from haulsight.vision.identifiers.completing import complete_numbers
+from haulsight.vision.identifiers.placards import labelled
+from haulsight.vision.logos.descriptors import describe
+from haulsight.vision.logos.finder import Region, find_regions
+from haulsight.vision.text.closer import read_closer, with_better
 from haulsight.vision.text.lines import find_lines
 from haulsight.vision.text.reading import Line, bounds, read_lines
 
@@ -17,10 +21,11 @@ LEAST_SHARE_ON_TRUCK = 0.7
 GRID_CELLS = 12
 # Nothing on a truck this small can be read or told apart.
 SMALLEST_SIDE = 24
-LEAST_SALIENCE = 0.3
-# Beside large lettering, a fainter shape is taken for its emblem.
-LEAST_EMBLEM_SALIENCE = 0.2
+# A truck of this many pixels may show a legible USDOT number, which the usual effort would miss.
+DETAILED_AREA = 900_000
 LEAST_LINE_CONFIDENCE = 0.6
+# A likely mark is read again from closer, unless its lettering was read this surely.
+CLOSER_SALIENCE, LEGIBLE = 0.3, 0.95
 
 # A camera's caption gives itself away by its clock or date.
 _CAPTION = re.compile(
@@ -31,21 +36,29 @@ _CAPTION = re.compile(
 @dataclass(frozen=True)
 class Effort:
     text_pixels: int  # the input size that the text detector may use
+    mark_pixels: int  # the same for the mark finder
     lines: int
     marks: int
+    closer_reads: int
 
 
-TRUCK_EFFORT = Effort(text_pixels=200_000, lines=10, marks=3)
-WHOLE_FRAME_EFFORT = Effort(text_pixels=600_000, lines=24, marks=5)
+TRUCK_EFFORT = Effort(text_pixels=200_000, mark_pixels=100_000, lines=10, marks=5, closer_reads=2)
+FULL_EFFORT = Effort(text_pixels=600_000, mark_pixels=200_000, lines=24, marks=6, closer_reads=2)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Mark:
-    """A place that may hold a logo."""
+    """A place that may hold a logo. Its picture is fetched and described only if need be."""
 
     box: Box
     salience: float
-    pixels: Pixels
+    pixels: Callable[[], Pixels]
+    descriptor: Floats | None = None
+
+    def described(self, runner: Runner) -> Floats:
+        if self.descriptor is None:
+            self.descriptor = describe(runner, [self.pixels()])[0]
+        return self.descriptor
 
 
 @dataclass(frozen=True)
@@ -54,22 +67,26 @@ class Evidence:
     lines: tuple[Line, ...] = ()
     marks: tuple[Mark, ...] = ()
 
+    def lettering_in(self, box: Box) -> str:
+        legible = (line for line in self.lines if line.confidence >= LEAST_LINE_CONFIDENCE)
+        inside = (line for line in legible if line.box.share_in(box) > 0.6)
+        return " ".join(line.text for line in sorted(inside, key=lambda line: line.box.y1))
+
 
 def gather_evidence(
     runner: Runner,
     frame: Pixels,
     truck: Box,
     hidden: Sequence[Box] = (),
-    effort: Effort = TRUCK_EFFORT,
+    effort: Effort | None = None,
 ) -> Evidence:
     """`hidden` is what stands in front of the truck: what shows there belongs to something else."""
     if min(truck.width, truck.height) < SMALLEST_SIDE:
         return Evidence(truck)
-
-    body = _snapped(truck).clip(Box.of(frame))
-    area = body.grow(MARGIN_OF_WIDTH * body.width, MARGIN_OF_HEIGHT * body.height).clip(
-        Box.of(frame)
-    )
+    effort = effort or (FULL_EFFORT if truck.area > DETAILED_AREA else TRUCK_EFFORT)
+    body = _snapped(truck)
+    area = body.grow(MARGIN_OF_WIDTH * body.width, MARGIN_OF_HEIGHT * body.height)
+    area = area.clip(Box.of(frame))
     view = brighten(area.crop(frame))
 
     def placed(box: Box) -> Box:
@@ -82,16 +99,36 @@ def gather_evidence(
     found = find_lines(runner, view, effort.text_pixels)
     outlines = [corners for corners in found if on_truck(bounds(corners))][: effort.lines]
     lines = [line for line in read_lines(runner, view, outlines) if line.text.strip()]
+    regions = [
+        each for each in find_regions(runner, view, effort.mark_pixels) if on_truck(each.box)
+    ]
+    for region in regions[: effort.closer_reads]:
+        if region.salience >= CLOSER_SALIENCE and not _is_read(region, lines):
+            margin = 0.3 * region.box.height
+            closer = read_closer(
+                runner, view, region.box.grow(margin + region.box.width / 5, margin)
+            )
+            lines = with_better(lines, [line for line in closer if on_truck(line.box)])
+    lines = [labelled(line, view) for line in lines + complete_numbers(runner, view, lines)]
     captions = [line.box for line in lines if _CAPTION.search(line.text)]
-    lines = [line for line in lines if not any(_same_row(line.box, box) for box in captions)]
-    regions = find_regions(view, body.shift(-area.x1, -area.y1))
-    regions = [region for region in regions if on_truck(region.box)]
-    marks = _distinct(_lockups(lines, regions, body) + regions, effort.marks)
+
+    def painted(box: Box) -> bool:
+        return not any(_same_row(box, caption) for caption in captions)
+
     return Evidence(
         truck,
-        tuple(replace(line, box=placed(line.box)) for line in lines),
-        tuple(Mark(placed(mark.box), mark.salience, mark.box.crop(view).copy()) for mark in marks),
+        tuple(replace(line, box=placed(line.box)) for line in lines if painted(line.box)),
+        tuple(
+            Mark(placed(each.box), each.salience, each.box.crop(view).copy().view)
+            for each in regions[: effort.marks]
+            if painted(each.box)
+        ),
     )
+
+
+def _is_read(region: Region, lines: Sequence[Line]) -> bool:
+    inside = [line for line in lines if line.box.nesting(region.box) > 0.5 and len(line.text) > 2]
+    return bool(inside) and max(inside, key=lambda line: line.box.area).confidence >= LEGIBLE
 
 
 def _snapped(box: Box) -> Box:
@@ -105,39 +142,3 @@ def _same_row(box: Box, caption: Box) -> bool:
         abs(box.centre[1] - caption.centre[1]) < caption.height / 2
         and box.height < 1.5 * caption.height
     )
-
-
-def _lockups(lines: list[Line], regions: list[Region], truck: Box) -> list[Region]:
-    """Each large line of letters with the emblem beside it, as a designer would crop it."""
-    lockups = []
-    for line in lines:
-        box = line.box
-        lettered = sum(map(str.isalpha, line.text)) > sum(map(str.isdigit, line.text))
-        if not lettered or line.confidence < LEAST_LINE_CONFIDENCE or box.area < 0.004 * truck.area:
-            continue
-        reach = box.grow(1.5 * box.height, box.height / 2)
-        beside = [
-            region
-            for region in regions
-            if region.salience >= LEAST_EMBLEM_SALIENCE
-            and reach.clip(region.box).area
-            and region.box.share_in(box) < 0.7
-            and region.box.area < 12 * box.area
-            and region.box.height < 4 * box.height
-        ][:2]
-        size = min(0.7, 0.2 + 2.5 * (box.area / truck.area) ** 0.5)
-        lockups.append(Region(Box.around([box, *(region.box for region in beside)]), size))
-    return lockups
-
-
-def _distinct(regions: list[Region], count: int) -> list[Region]:
-    kept: list[Region] = []
-    for region in sorted(regions, key=lambda region: -region.salience):
-        covered = any(
-            region.box.iou(other.box) > 0.6
-            or (region.box.share_in(other.box) > 0.9 and region.salience < other.salience - 0.1)
-            for other in kept
-        )
-        if not covered and region.salience >= LEAST_SALIENCE and len(kept) < count:
-            kept.append(region)
-    return kept

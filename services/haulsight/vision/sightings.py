@@ -1,11 +1,15 @@
 """What the pipeline reports."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from haulsight.freight.commodity import Basis, Clues
 from haulsight.freight.companies import LogoClass
+from haulsight.freight.identifiers import Identifier
 from haulsight.inference.runner import Floats
 from haulsight.media.pixels import Pixels, shrink
+from haulsight.vision.body import Body
 from haulsight.vision.boxes import Box
 from haulsight.vision.evidence import Evidence
 
@@ -13,6 +17,8 @@ Branch = Literal["text", "image", "both"]
 Direction = Literal["left", "right", "toward", "away"]
 
 PICTURE_SIDE = 480
+# A body type that is less sure than this says nothing about the load.
+SURE_BODY = 0.7
 
 
 @dataclass(frozen=True)
@@ -28,12 +34,8 @@ class Logo:
 class Company:
     logo_class: LogoClass
     confidence: float
-
-
-@dataclass(frozen=True)
-class Body:
-    type: Literal["van"]
-    confidence: float
+    named_by: Basis = "logo"
+    cargo: tuple[str, ...] = ()  # what it declared to the FMCSA
 
 
 class Fix(NamedTuple):
@@ -64,6 +66,7 @@ class Sighting:
     views: tuple[Evidence, ...]  # the one that `box` and `picture` come from is first
     logos: tuple[Logo, ...]
     companies: tuple[Company, ...]  # the one that says most about the load is first
+    identifiers: tuple[Identifier, ...] = ()
     body: Body | None = None
     passage: Passage | None = None
 
@@ -74,3 +77,17 @@ class Sighting:
 
 def small_picture(frame: Pixels, truck: Box) -> Pixels:
     return shrink(truck.crop(frame), PICTURE_SIDE).copy()
+
+
+def clues_of(
+    companies: Sequence[Company], body: Body | None, identifiers: Sequence[Identifier]
+) -> Clues:
+    clues = Clues(
+        body=body.type if body and body.confidence >= SURE_BODY else None,
+        cargo=tuple(kind for company in companies for kind in company.cargo),
+        un=tuple(each.value for each in identifiers if each.type == "un"),
+    )
+    if not companies:
+        return clues
+    first = companies[0].logo_class
+    return replace(clues, naics=first.naics, role=first.role, named_by=companies[0].named_by)

@@ -9,16 +9,19 @@ from structlog.contextvars import bound_contextvars
 from haulsight.errors import BadInputError, UnavailableError
 from haulsight.inference.models import MODELS
 from haulsight.inference.runner import Runner
-from haulsight.store import queue
+from haulsight.store import chores, queue
+from haulsight.store.classes import catalog_revision
 from haulsight.store.mappings import site_mapping
 from haulsight.store.passages import link_passages
-from haulsight.store.sightings import add_sightings
+from haulsight.store.sightings import add_sightings, job_changed
 from haulsight.store.site import Site
 from haulsight.store.tables import JobKind, JobRow, now
+from haulsight.store.webhooks import announce
 from haulsight.worker.analysis import analyse_job
 from haulsight.worker.lease import AbandonedError, Lease
 from haulsight.worker.live_catalog import LiveCatalog
 from haulsight.worker.timings import ATTEMPTS, STAGE_SECONDS, TimedRunner
+from haulsight.worker.upkeep import Upkeep
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +36,7 @@ class Worker:
         self.stopping = threading.Event()
         self._site, self._runner = site, TimedRunner(runner)
         self._catalog = LiveCatalog(site.database, self._runner)
+        self.upkeep = Upkeep(site, self._runner, self._catalog)
 
     @property
     def slots(self) -> dict[JobKind, int]:
@@ -45,7 +49,7 @@ class Worker:
         if not self._site.settings.triton_url:
             for model in MODELS:
                 self._runner.prepare(model)
-            self._catalog.index()
+            self._catalog.current()
 
     def run_next(self, kind: JobKind) -> bool:
         """Run the oldest waiting job of a kind. False if there was none, or none could start."""
@@ -88,16 +92,19 @@ class Worker:
     def _analyse_and_store(self, job: JobRow, lease: Lease) -> None:
         site = self._site
         with STAGE_SECONDS.labels("analysing").time():
-            summary, records = analyse_job(
-                site, self._runner, self._catalog.index(), job, lease.report
-            )
+            revision, index = self._catalog.current()
+            summary, records = analyse_job(site, self._runner, index, job, lease.report)
         with STAGE_SECONDS.labels("storing").time(), site.database.write() as session:
+            outdated = catalog_revision(session, hold=True) != revision
             if held := queue.still_held(session, job):
                 held.width, held.height = summary.width, summary.height
                 held.duration_s, held.warning = summary.duration_s, summary.warning
-                add_sightings(session, held, records, site_mapping(session))
+                rows = add_sightings(session, held, records, site_mapping(session))
+                chores.add(session, "name", (row.id for row in rows if outdated))
                 queue.finish(held)
+                job_changed(session, held)
                 link_passages(session, held)
+                announce(session, held)
             deleted = held is None and session.get(JobRow, job.id) is None
         if deleted:
             site.media.delete(job.id)
@@ -107,3 +114,4 @@ class Worker:
         with self._site.database.write() as session:
             if held := queue.still_held(session, job):
                 change(held)
+                announce(session, held)

@@ -14,6 +14,7 @@ from haulsight.errors import UnavailableError
 from haulsight.store import queue
 from haulsight.store.database import Database
 from haulsight.store.tables import JobKind
+from haulsight.store.webhooks import announce
 
 log = logging.getLogger(__name__)
 
@@ -57,9 +58,11 @@ def sweeping(database: Database, scheduler: Scheduler) -> Iterator[None]:
 def sweep(database: Database, scheduler: Scheduler) -> None:
     with database.write() as session:
         abandoned = queue.recover_abandoned(session)
+        for job in abandoned:
+            announce(session, job)
         waiting = {kind: queue.backlog(session, kind, only_due=True).count for kind in KINDS}
-    for job_id in abandoned:
-        log.warning("lease ran out", extra={"job_id": job_id})
+    for job in abandoned:
+        log.warning("lease ran out", extra={"job_id": job.id})
     for kind, count in waiting.items():
         if count:
             scheduler.cover(kind, count)

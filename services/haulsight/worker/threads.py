@@ -27,7 +27,8 @@ class ThreadScheduler:
         for thread in threads:
             thread.start()
         try:
-            yield
+            with self._worker.upkeep.running():
+                yield
         finally:
             self._worker.stopping.set()
             for news in self._news.values():

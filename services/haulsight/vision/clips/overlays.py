@@ -49,7 +49,9 @@ def without_overlays(
             lines.remove(line)
             marks = [mark for mark in marks if line.box.nesting(mark.box) < 0.5]
         marks = [
-            mark for mark in marks if _correlation(mark.pixels, mark.box.crop(frame)) < SAME_PICTURE
+            mark
+            for mark in marks
+            if _correlation(mark.pixels(), mark.box.crop(frame)) < SAME_PICTURE
         ]
     return replace(evidence, lines=tuple(lines), marks=tuple(marks))
 

@@ -6,18 +6,20 @@ from statistics import fmean
 
 from haulsight.freight.companies import Role
 from haulsight.inference.runner import Runner
+from haulsight.vision.body import body_of, describe_truck, freight_share
 from haulsight.vision.clips.direction import direction_of
 from haulsight.vision.clips.joining import join_views, without_stubs
 from haulsight.vision.clips.overlays import without_overlays
 from haulsight.vision.clips.sampling import Sample
 from haulsight.vision.clips.track import Track, View
 from haulsight.vision.evidence import Evidence, gather_evidence
-from haulsight.vision.fusion import name_logos, vote
+from haulsight.vision.fusion import name_logos
 from haulsight.vision.index import Index
-from haulsight.vision.kinds import kind_shares
+from haulsight.vision.naming import name_views
 from haulsight.vision.scene import Scene
-from haulsight.vision.sightings import Body, Logo, Passage, Sighting, small_picture
+from haulsight.vision.sightings import Logo, Passage, Sighting, small_picture
 from haulsight.vision.trucks import TRUCK_SCORE
+from haulsight.vision.voting import vote
 
 # A vehicle that never grows to this share of the frame's height is traffic in the distance, which
 # comes and goes from view too often to be counted.
@@ -67,8 +69,8 @@ def sight(
 ) -> Sighting | None:
     """None if the track turns out to be a car, a bus or scenery."""
     best = track.portrait
-    shares = kind_shares(runner, best.box.crop(scene.masked(best.sample.frame.pixels())))
-    freight = shares["truck"] + shares["van"] >= LEAST_FREIGHT_SHARE
+    descriptor = describe_truck(runner, scene.masked(best.sample.frame.pixels()), best.box)
+    freight = freight_share(descriptor) >= LEAST_FREIGHT_SHARE
     if not freight and best.box.area < PROMINENT_AREA * track.frame.area:
         return None
     readings = _read(runner, index, scene, track, [track.before or after, after])
@@ -77,11 +79,9 @@ def sight(
         key=lambda each: -max((logo.score for logo in each.logos if logo.name), default=0)
     )
     views = [without_stubs(each.evidence, track.frame) for each in readings]
-    found = [logo for each in readings for logo in each.logos]
     if joined := join_views([(each.view, each.evidence) for each in readings], track.frame):
         views.append(joined)
-        found += [logo for logo in name_logos(runner, index, joined) if logo.name]
-    companies = vote(index, found)
+    logos, companies, identifiers = name_views(runner, index, views)
     if not freight and not companies:
         return None
     first = readings[0]
@@ -90,9 +90,12 @@ def sight(
         score=max(fix.score for fix in track.fixes),
         picture=small_picture(scene.masked(first.view.sample.frame.pixels()), first.view.box),
         views=tuple(views),
-        logos=_with_other_names(first.logos, found),
+        logos=logos,
         companies=companies,
-        body=Body("van", shares["van"]) if shares["van"] > shares["truck"] and freight else None,
+        identifiers=identifiers,
+        body=body_of(
+            descriptor, index.tuning.body, (line for view in views for line in view.lines)
+        ),
         passage=Passage(
             tuple(track.fixes),
             track.seen_from,
@@ -131,11 +134,3 @@ def _read(
 
 def _has_lettering(reading: _Reading) -> bool:
     return any(sum(map(str.isalpha, line.text)) > 2 for line in reading.evidence.lines)
-
-
-def _with_other_names(shown: list[Logo], found: list[Logo]) -> tuple[Logo, ...]:
-    logos = list(shown)
-    for logo in found:
-        if logo.name and all(logo.name != other.name for other in logos):
-            logos.append(logo)
-    return tuple(sorted(logos, key=lambda logo: -logo.score))

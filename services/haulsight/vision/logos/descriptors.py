@@ -1,4 +1,4 @@
-"""Describing a picture of a mark as a vector."""
+"""Describing a picture as a vector."""
 
 from collections.abc import Sequence
 
@@ -20,5 +20,5 @@ def describe(runner: Runner, pictures: Sequence[Pixels]) -> Floats:
 
 
 def unit(rows: Floats) -> Floats:
-    lengths: Floats = np.linalg.norm(rows, axis=1, keepdims=True)
+    lengths: Floats = np.linalg.norm(rows, axis=-1, keepdims=True)
     return rows / lengths

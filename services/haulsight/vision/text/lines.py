@@ -17,12 +17,15 @@ LINE_SCORE = 0.4
 UNSHRINK = 1.6
 # Enlarging helps the detector find small lettering, up to about this many times.
 MOST_ENLARGEMENT = 3.0
+# A core this many times taller than wide is a column of characters, not one character.
+COLUMN_SHAPE = 2.5
 
 
 def find_lines(runner: Runner, picture: Pixels, pixel_budget: int) -> list[Floats]:
     """Each line's corners, clockwise from top left, the tallest lettering first."""
     area = Box.of(picture)
-    height, width = _canvas(area, pixel_budget)
+    wanted = min(pixel_budget, area.area * MOST_ENLARGEMENT**2)
+    height, width = TEXT_DETECTOR.size_for(picture.shape, wanted)
     heat = runner.run(TEXT_DETECTOR, resize(picture, (height, width))[None])[0]
     contours, _ = cv2.findContours(
         (heat > PIXEL_SCORE).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
@@ -44,18 +47,6 @@ def line_size(corners: Floats) -> tuple[float, float]:
     return math.dist(corners[0], corners[1]), math.dist(corners[0], corners[3])
 
 
-def _canvas(area: Box, pixel_budget: int) -> tuple[int, int]:
-    """The detector size nearest to the area's shape and to the detail that it holds."""
-    wanted = min(pixel_budget, area.area * MOST_ENLARGEMENT**2)
-
-    def misfit(size: tuple[int, int]) -> float:
-        height, width = size
-        distortion = math.log(width / height * area.height / area.width)
-        return abs(distortion) + abs(math.log(height * width / wanted))
-
-    return min(TEXT_DETECTOR.sizes, key=misfit)
-
-
 def _outline(core: Floats) -> Floats:
     """The parallelogram around a core, grown to cover the letters.
 
@@ -65,6 +56,9 @@ def _outline(core: Floats) -> Floats:
     _, (length, thickness), degrees = cv2.minAreaRect(core)
     if thickness > length:
         length, thickness, degrees = thickness, length, degrees + 90
+    if length > COLUMN_SHAPE * thickness and abs(math.tan(math.radians(degrees))) > 2:
+        # The reader takes a column of upright characters as a line turned on its side.
+        return _outline(core[:, ::-1])[::-1, ::-1]
     slope = math.tan(math.radians(degrees))
     if abs(slope) > 1 or length < 1.3 * thickness:
         slope = 0

@@ -5,26 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from haulsight.freight.companies import LogoClass
 from haulsight.vision.boxes import Box
+from haulsight.vision.text.lookup import Lookup
 from haulsight.vision.text.phrases import Phrase, Word, find_phrases
 from haulsight.vision.text.reading import Line
 from haulsight.vision.text.spellings import Spelling, spellings_of, sub_brands
 from haulsight.vision.text.weighing import weigh
 from haulsight.vision.text.words import LEGAL_FORMS, SHARED_BRANDS, fold, split_words
 
-# Pairs less alike than this are not worth weighing.
-LEAST_SIMILARITY = 0.72
 # A rival within this many letters of the best match makes the phrase ambiguous.
 CLEAR_LEAD = 1.0
 # Lettering is prominent at these shares of the tallest line's height and of the truck's.
 PROMINENT_OF_TALLEST, PROMINENT_OF_TRUCK = 0.6, 0.04
-# Bounds the table of scores whatever the catalog's size.
-SPELLINGS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +44,17 @@ class NameMatcher:
                 self._sub_brands[brand].add(logo_class.name)
         self._spellings = list(dict.fromkeys(spellings))
         self._folded = [fold(spelling.letters) for spelling in self._spellings]
+        self._lookup = Lookup(self._folded)
+
+    def exactly(self, name: str) -> str | None:
+        """The one company that is spelt so, legal forms aside."""
+        letters = [fold(each.letters) for each in spellings_of(name, [name]) if not each.omitted]
+        found = {
+            self._spellings[column].company
+            for row, column in self._lookup.alike(letters)
+            if self._folded[column] == letters[row] and not self._spellings[column].omitted
+        }
+        return found.pop() if len(found) == 1 else None
 
     def match(self, lines: Sequence[Line], truck: Box) -> list[TextMatch]:
         """The names found, the best proven first. No word serves two of them."""
@@ -82,21 +89,14 @@ class NameMatcher:
                 weights = weighed[phrase]
                 weights[spelling.company] = max(weight, weights.get(spelling.company, 0))
         for phrase in phrases:
-            if phrase.letters in SHARED_BRANDS & self._sub_brands.keys():
+            if phrase.letters in SHARED_BRANDS and phrase.letters in self._sub_brands:
                 weighed[phrase] |= dict.fromkeys(self._sub_brands[phrase.letters], 1.0)
         return weighed
 
     def _alike(self, phrases: list[Phrase]) -> Iterator[tuple[Phrase, Spelling]]:
         queries = [fold(phrase.letters) for phrase in phrases]
-        for start in range(0, len(self._folded) if queries else 0, SPELLINGS_AT_ONCE):
-            scores = process.cdist(
-                queries,
-                self._folded[start : start + SPELLINGS_AT_ONCE],
-                scorer=Levenshtein.normalized_similarity,
-                score_cutoff=LEAST_SIMILARITY,
-            )
-            for row, column in np.argwhere(scores).tolist():
-                yield phrases[row], self._spellings[start + column]
+        for row, column in self._lookup.alike(queries):
+            yield phrases[row], self._spellings[column]
 
     def _settle(
         self, phrase: Phrase, weights: dict[str, float], lines: Sequence[Line]

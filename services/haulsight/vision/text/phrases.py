@@ -24,6 +24,7 @@ class Word:
     start: int
     letters: str
     certainty: tuple[float, ...]
+    runners_up: str
 
     @property
     def is_filler(self) -> bool:
@@ -45,6 +46,10 @@ class Phrase:
     @property
     def certainty(self) -> list[float]:
         return [value for word in self.words for value in word.certainty]
+
+    @property
+    def runners_up(self) -> str:
+        return "".join(word.runners_up for word in self.words)
 
     @property
     def lines(self) -> list[int]:
@@ -76,6 +81,8 @@ def _words(index: int, line: Line) -> tuple[tuple[Word, ...], list[tuple[Word, .
     pieces = [plain(character) for character in line.text]
     text = "".join(pieces)
     certainty = [value for piece, value in zip(pieces, line.certainty, strict=True) for _ in piece]
+    seconds = zip(pieces, line.runners_up.ljust(len(pieces)), strict=True)
+    runners_up = [plain(second)[:1] or " " for piece, second in seconds for _ in piece]
 
     def unglued(places: list[int], *patterns: re.Pattern[str]) -> Iterator[Word]:
         letters = "".join(text[place] for place in places)
@@ -83,7 +90,8 @@ def _words(index: int, line: Line) -> tuple[tuple[Word, ...], list[tuple[Word, .
         cut = glued.start() if glued and letters not in TRADE_WORDS else len(places)
         for part in filter(None, (places[:cut], places[cut:])):
             spelt = "".join(text[place] for place in part)
-            yield Word(index, part[0], spelt, tuple(certainty[place] for place in part))
+            seconds = "".join(runners_up[place] for place in part)
+            yield Word(index, part[0], spelt, tuple(certainty[place] for place in part), seconds)
 
     rest, hosts = find_hosts(text)
     return (

@@ -11,11 +11,15 @@ from haulsight.inference.runner import Floats, Runner, run_batched
 from haulsight.media.pixels import Pixels, pad, resize
 from haulsight.vision.boxes import Box
 from haulsight.vision.text.lines import line_size
+from haulsight.vision.text.words import plain
 
 # Lettering seen at an angle is narrow, and reads better widened by up to this much.
 MOST_WIDENING = 1.6
 # A line may be squeezed this far to fit the cheaper, narrower input.
 MOST_SQUEEZE = 0.8
+LEAST_RUNNER_UP = 0.03
+
+_LETTERS = np.array([plain(character) for character in ALPHABET])
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,11 @@ class Line:
     box: Box
     text: str
     certainty: tuple[float, ...]  # the reader's probability for each character of the text
+    runners_up: str = ""  # its second choice for each character, or a space
+
+    @property
+    def is_column(self) -> bool:
+        return len(self.text) > 2 and self.box.height > 2.5 * self.box.width
 
     @property
     def confidence(self) -> float:
@@ -58,11 +67,18 @@ def _strip(frame: Pixels, corners: Floats) -> Pixels:
     return pad(resize(np.asarray(cut), (height, filled)), (height, width))
 
 
-def _decode(lattice: Floats) -> tuple[str, tuple[float, ...]]:
+def _decode(lattice: Floats) -> tuple[str, tuple[float, ...], str]:
     """Greedy CTC: the likeliest column at each step, without repeats and blanks."""
     best = lattice.argmax(1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
-    peaks = np.maximum.reduceat(lattice.max(1), starts)
-    kept = best[starts] > 0
-    text = "".join(ALPHABET[column - 1] for column in best[starts][kept])
-    return text, tuple(round(peak, 2) for peak in peaks[kept].tolist())
+    peaks = np.maximum.reduceat(lattice, starts)[best[starts] > 0, 1:]
+    columns = best[starts][best[starts] > 0] - 1
+    text = "".join(ALPHABET[column] for column in columns)
+    certainty = peaks[np.arange(len(text)), columns]
+    # Doubt between a letter's two cases is no doubt about the letter.
+    others = np.where(_LETTERS[columns, None] == _LETTERS, 0, peaks)
+    certainty += 0.9 * ((peaks - others).sum(1) - certainty)
+    runners_up = "".join(
+        ALPHABET[row.argmax()] if row.max() >= LEAST_RUNNER_UP else " " for row in others
+    )
+    return text, tuple(round(min(1.0, each), 2) for each in certainty.tolist()), runners_up

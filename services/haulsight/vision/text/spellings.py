@@ -9,6 +9,7 @@ from haulsight.vision.text.words import (
     LEGAL_FORMS,
     TRADE_WORDS,
     find_hosts,
+    fold,
     plain,
     split_words,
 )
@@ -37,6 +38,13 @@ def spellings_of(company: str, names: Sequence[str]) -> Iterator[Spelling]:
         hosts = [["".join(text[place] for place in host)] for host in find_hosts(text)[1]]
         for words in hosts or _word_lists(name):
             yield from _spell(company, words)
+
+
+def telling_parts(names: Sequence[str]) -> set[str]:
+    """Folded pieces of the names, one of which any lettering that matches them nearly holds."""
+    cores = {each.letters[slice(*each.core)] for each in spellings_of("", names)}
+    words = {word for name in names for word in split_words(name) if len(word) > 3}
+    return set(map(fold, cores | (words - TRADE_WORDS - LEGAL_FORMS)))
 
 
 def sub_brands(company: str, aliases: Sequence[str]) -> set[str]:

@@ -9,6 +9,8 @@ from haulsight.vision.text.words import COMMON_WORDS, LEGAL_FORMS, TRADE_WORDS, 
 # A difference costs this many letters where the reader was unsure, and where it was sure. So a
 # clearly read "Warner" is not Werner, while a name of nine letters survives any one error.
 UNSURE_EDIT, SURE_EDIT = 2.0, 5.0
+# Where the name's letter was the reader's own second choice, it costs only this share of that.
+RUNNER_UP_SHARE = 0.4
 LEAST_LEFT_AFTER_EDITS = 4.0
 # Trade words add a little weight to a name, and may be a quarter misread.
 TRADE_LETTER = 0.3
@@ -89,5 +91,7 @@ def _edit_costs(phrase: Phrase, spelling: Spelling) -> tuple[float, int]:
         sureness = min(1.0, max(0.0, (local - 0.7) / 0.28))
         if kind == "replace" and frozenset((read[at], name[place])) in _CONFUSED:
             sureness /= 2
-        core_cost += UNSURE_EDIT + (SURE_EDIT - UNSURE_EDIT) * sureness
+        cost = UNSURE_EDIT + (SURE_EDIT - UNSURE_EDIT) * sureness
+        second_choice = kind == "replace" and fold(phrase.runners_up[at]) == name[place]
+        core_cost += cost * (RUNNER_UP_SHARE if second_choice else 1)
     return core_cost, trade_edits

@@ -1,0 +1,1 @@
+"""Fitting a site's own classifiers and fusion tree to its labelled pictures."""

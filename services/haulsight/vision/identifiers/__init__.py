@@ -1,0 +1,1 @@
+"""The numbers that the law or a standard puts on a truck."""

@@ -1,0 +1,1 @@
+"""Generated marks on real trucks, and the networks that learn from them."""
