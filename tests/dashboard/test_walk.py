@@ -60,7 +60,9 @@ def test_from_upload_through_naming_an_unknown_mark_to_an_export(page, api):
         page.get_by_role("heading", name=re.compile("2 trucks, reads VELMORA", re.I))
     ).to_be_visible()
     page.keyboard.press("Control+A")
-    page.keyboard.type(f"{MARKUP}\t311511\n")
+    page.keyboard.type(MARKUP)
+    page.keyboard.press("Tab")
+    page.keyboard.type("311511\n")
     expect(page.get_by_role("status")).to_contain_text("Registered")
 
     eventually(lambda: len(api.everything("/v1/sightings", company=MARKUP)) == 2)

@@ -139,7 +139,7 @@ MARK_FINDER = Model(
     version=1,
     source=OwnGraph(TRAINED / "mark_finder.onnx"),
     licence="Apache-2.0",
-    sizes=((256, 384), (192, 512), (384, 512)),
+    sizes=((256, 576), (192, 768), (384, 768)),
     # For each cell: its box's reach left, up, right and down, its score, and its share of paint.
     output_shape=(-1, -1, 6),
     max_batch=32,

@@ -71,7 +71,8 @@ def _set_counted(session: Session, row: SightingRow, counted: bool) -> None:
 def _neighbours(session: Session, job: JobRow, later: bool) -> Sequence[JobRow]:
     order = JobRow.captured_at, JobRow.created_at
     own = tuple_(*(literal(getattr(job, column.key), column.type) for column in order))
-    query = select(JobRow).filter_by(camera_id=job.camera_id, status="done")
+    # Unfinished ones hold their places, so that the order of finishing changes nothing.
+    query = select(JobRow).where(JobRow.camera_id == job.camera_id, JobRow.status != "failed")
     query = query.where(tuple_(*order) > own if later else tuple_(*order) < own)
     return session.scalars(
         query.order_by(*(each if later else each.desc() for each in order)).limit(NEIGHBOURS)

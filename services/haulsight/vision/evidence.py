@@ -24,8 +24,11 @@ SMALLEST_SIDE = 24
 # A truck of this many pixels may show a legible USDOT number, which the usual effort would miss.
 DETAILED_AREA = 900_000
 LEAST_LINE_CONFIDENCE = 0.6
+# As shares of the truck's area and height.
+LARGEST_MARK, WHEEL_HEIGHT = 0.5, 0.22
+LOW_SALIENCE = 0.6
 # A likely mark is read again from closer, unless its lettering was read this surely.
-CLOSER_SALIENCE, LEGIBLE = 0.3, 0.95
+CLOSER_SALIENCE, LEGIBLE = 0.4, 0.95
 
 # A camera's caption gives itself away by its clock or date.
 _CAPTION = re.compile(
@@ -42,8 +45,8 @@ class Effort:
     closer_reads: int
 
 
-TRUCK_EFFORT = Effort(text_pixels=200_000, mark_pixels=100_000, lines=10, marks=5, closer_reads=2)
-FULL_EFFORT = Effort(text_pixels=600_000, mark_pixels=200_000, lines=24, marks=6, closer_reads=2)
+TRUCK_EFFORT = Effort(text_pixels=200_000, mark_pixels=150_000, lines=10, marks=5, closer_reads=2)
+FULL_EFFORT = Effort(text_pixels=600_000, mark_pixels=300_000, lines=24, marks=8, closer_reads=2)
 
 
 @dataclass(eq=False)
@@ -66,6 +69,7 @@ class Evidence:
     box: Box
     lines: tuple[Line, ...] = ()
     marks: tuple[Mark, ...] = ()
+    exhaustive: bool = False  # whether every mark is worth a descriptor
 
     def lettering_in(self, box: Box) -> str:
         legible = (line for line in self.lines if line.confidence >= LEAST_LINE_CONFIDENCE)
@@ -99,9 +103,10 @@ def gather_evidence(
     found = find_lines(runner, view, effort.text_pixels)
     outlines = [corners for corners in found if on_truck(bounds(corners))][: effort.lines]
     lines = [line for line in read_lines(runner, view, outlines) if line.text.strip()]
-    regions = [
-        each for each in find_regions(runner, view, effort.mark_pixels) if on_truck(each.box)
-    ]
+    regions = find_regions(runner, view, effort.mark_pixels)
+    if truck != Box.of(frame):
+        regions = _on_bodywork(regions, truck.shift(-area.x1, -area.y1))
+    regions = [each for each in regions if on_truck(each.box)]
     for region in regions[: effort.closer_reads]:
         if region.salience >= CLOSER_SALIENCE and not _is_read(region, lines):
             margin = 0.3 * region.box.height
@@ -115,6 +120,7 @@ def gather_evidence(
     def painted(box: Box) -> bool:
         return not any(_same_row(box, caption) for caption in captions)
 
+    regions = [_with_its_lettering(each, lines) for each in regions]
     return Evidence(
         truck,
         tuple(replace(line, box=placed(line.box)) for line in lines if painted(line.box)),
@@ -124,6 +130,24 @@ def gather_evidence(
             if painted(each.box)
         ),
     )
+
+
+def _on_bodywork(regions: list[Region], truck: Box) -> list[Region]:
+    """A mark is not the whole truck, and what lies at the height of the wheels is seldom one."""
+    kept = [
+        replace(each, salience=each.salience * LOW_SALIENCE)
+        if each.box.centre[1] > truck.y2 - WHEEL_HEIGHT * truck.height
+        else each
+        for each in regions
+        if each.box.area < LARGEST_MARK * truck.area
+    ]
+    return sorted(kept, key=lambda each: -each.salience)
+
+
+def _with_its_lettering(region: Region, lines: Sequence[Line]) -> Region:
+    """The finder's box often shaves a word's first or last letter."""
+    inside = (line.box for line in lines if len(line.text) > 2 and line.box.share_in(region.box) > 0.6)
+    return replace(region, box=Box.around([region.box, *inside]))
 
 
 def _is_read(region: Region, lines: Sequence[Line]) -> bool:

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from haulsight.inference.runner import Runner
-from haulsight.media.pixels import Pixels
+from haulsight.media.pixels import Pixels, shrink
 from haulsight.vision.body import body_of, describe_truck, freight_share
 from haulsight.vision.boxes import Box
-from haulsight.vision.evidence import FULL_EFFORT, Evidence, gather_evidence
+from haulsight.vision.evidence import FULL_EFFORT, Evidence, Mark, gather_evidence
 from haulsight.vision.index import Index
 from haulsight.vision.naming import name_views
 from haulsight.vision.scene import WHOLE_PICTURE, Scene
-from haulsight.vision.sightings import Sighting, small_picture
+from haulsight.vision.sightings import PICTURE_SIDE, Sighting, small_picture
 from haulsight.vision.trucks import PROMINENT_AREA, find_vehicles
 
 # How sure the describer must be of a truck or van, if the detector says so too and if it does not.
@@ -42,6 +42,9 @@ def analyse_frame(
 def analyse_whole_frame(runner: Runner, index: Index, frame: Pixels) -> list[Sighting]:
     """The paper's one-stage mode: no truck is looked for, and the frame is the one sighting."""
     evidence = gather_evidence(runner, frame, Box.of(frame), effort=FULL_EFFORT)
+    # With no truck to say where marks are, every one counts, and the frame may itself be one.
+    itself = Mark(Box.of(frame), 0.5, shrink(frame, PICTURE_SIDE).view)
+    evidence = replace(evidence, marks=(*evidence.marks, itself), exhaustive=True)
     return [name_sighting(runner, index, frame, evidence, 1.0)]
 
 

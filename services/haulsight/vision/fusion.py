@@ -24,15 +24,15 @@ def name_logos(runner: Runner, index: Index, evidence: Evidence) -> list[Logo]:
         logos = list(by_tree(tree, branches.places(runner, index, evidence, logos)))
     # A lessor's name alone leaves the haulier open. Any other makes descriptors pointless.
     elif all(index.classes[logo.name].role is Role.LESSOR for logo in logos if logo.name):
-        for mark in branches.worth_describing(index, evidence):
-            if any(branches.same_place(mark, logo) for logo in logos):
-                continue
-            if logo := branches.from_gallery(runner, index, mark, matches):
-                logos.append(logo)
-                break
+        marks = branches.worth_describing(index, evidence)
+        free = [
+            mark for mark in marks if not any(branches.same_place(mark, each) for each in logos)
+        ]
+        logos += filter(None, [branches.from_gallery(runner, index, free, matches)])
     for match in matches:
         if match.contested:
             logos = _settle(match, logos, evidence)
+    logos += list(branches.echoes(index, evidence, logos))
     return sorted(logos + _unnamed(evidence, logos), key=lambda logo: -logo.score)
 
 
@@ -72,7 +72,7 @@ def _settle(match: TextMatch, logos: list[Logo], evidence: Evidence) -> list[Log
 
 def _unnamed(evidence: Evidence, named: Sequence[Logo]) -> list[Logo]:
     candidates = []
-    for mark in evidence.marks:
+    for mark in (each for each in evidence.marks if each.box != evidence.box):
         text, score = evidence.lettering_in(mark.box) or None, UNNAMED_CEILING * mark.salience
         candidates.append(Logo(None, mark.box, score, "both" if text else "image", text))
     for line in evidence.lines:

@@ -43,7 +43,7 @@ function timeChart(rows, interval, filters, signal) {
   const placed = { ...trace, xperiod: size, xperiod0: starts[0], xperiodalignment: "middle" };
   const covered = { ...placed, y: rows.map(() => 1), yaxis: "y", marker: { color: "#edf2f5" }, hoverinfo: "skip" };
   const trucks = { ...placed, y: rows.map(({ count }) => count), yaxis: "y2", marker: { color: "#1f6f8b" }, hovertemplate: "%{x}: %{y} trucks<extra></extra>" };
-  const layout = { bargap: 0.08, barmode: "overlay", hovermode: "x", yaxis: { visible: false, range: [0, 1] }, yaxis2: { overlaying: "y", rangemode: "tozero" } };
+  const layout = { bargap: 0.08, barmode: "overlay", hovermode: "x", yaxis: { visible: false, range: [0, 1] }, yaxis2: { overlaying: "y", rangemode: "tozero", tickmode: "auto" } };
   const open = (period) => {
     const to = periodEnd(period, interval);
     const from = hour ? period : period.slice(0, 10);

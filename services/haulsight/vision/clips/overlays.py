@@ -9,17 +9,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import cv2
-import numpy as np
 from rapidfuzz import fuzz
 
-from haulsight.inference.runner import Floats, Runner
+from haulsight.inference.runner import Runner
 from haulsight.media.pixels import Pixels, resize
-from haulsight.vision.boxes import Box
 from haulsight.vision.clips.motion import changed
 from haulsight.vision.clips.sampling import Sample
 from haulsight.vision.clips.track import Track, View
 from haulsight.vision.evidence import Evidence
-from haulsight.vision.text.reading import Line, read_lines
+from haulsight.vision.text.reading import Line, corners_of, read_lines
 
 MOST_WITNESSES = 2
 # A frame can tell only if the truck has moved this share of its height, or its box has changed.
@@ -73,16 +71,12 @@ def _witnesses(view: View, track: Track, others: Iterable[Sample]) -> list[Sampl
 def _read_again(runner: Runner, lines: list[Line], frame: Pixels) -> list[Line]:
     """The lines that the same place in another frame also reads as."""
     lettered = [line for line in lines if sum(map(str.isalpha, line.text)) >= SHORTEST_NAME]
-    again = read_lines(runner, frame, [_corners(line.box) for line in lettered])
+    again = read_lines(runner, frame, [corners_of(line.box) for line in lettered])
     return [
         line
         for line, other in zip(lettered, again, strict=True)
         if fuzz.ratio(line.text.upper(), other.text.upper()) >= SAME_TEXT
     ]
-
-
-def _corners(box: Box) -> Floats:
-    return np.array([box[:2], (box.x2, box.y1), box[2:], (box.x1, box.y2)], np.float32)
 
 
 def _correlation(first: Pixels, second: Pixels) -> float:

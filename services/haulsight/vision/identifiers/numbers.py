@@ -14,7 +14,7 @@ from haulsight.vision.text.words import plain
 
 # Every digit of a number without a check digit must be this certain.
 UNCHECKED_CERTAINTY = 0.85
-# A check digit lets one wrong reading in eleven through, so a guess is still not good enough.
+# A check digit lets one wrong reading in eleven through, so the rest must be more than a guess.
 CHECKED_CERTAINTY, CHECKED_MEAN = 0.45, 0.85
 MOST_PIECES = 3
 
@@ -106,7 +106,7 @@ def _container(text: _Text) -> Iterator[tuple[Identifier, Box]]:
     match = _CONTAINER.search("".join(text.characters[at] for at in kept))
     if match and sum(map(str.isdigit, match[2])) >= 6:
         number = match[1].translate(_AS_LETTER) + match[2].translate(_AS_DIGIT)
-        certainty = [text.certainty[at] for at in kept[match.start() : match.end(2)]]
+        certainty = [text.certainty[at] for at in kept[match.start() : match.end(2) - 1]]
         sure = min(certainty) >= CHECKED_CERTAINTY and fmean(certainty) >= CHECKED_MEAN
         if sure and iso6346.is_valid(number):
             yield (

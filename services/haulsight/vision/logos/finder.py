@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from haulsight.inference.models import MARK_FINDER
-from haulsight.inference.runner import Runner
+from haulsight.inference.runner import Floats, Runner
 from haulsight.media.pixels import Pixels, resize
 from haulsight.vision.boxes import Box
 
 STRIDE = 8
 LEAST_SCORE = 0.2
-MOST_CELLS = 150
+MOST_CELLS = 200
 SAME_MARK_IOU = 0.45
 # A box inside a surer one is a piece of it, unless it is almost as sure.
 PIECE_SHARE, PIECE_SCORE = 0.8, 0.8
@@ -27,16 +27,14 @@ class Region:
 def find_regions(runner: Runner, picture: Pixels, pixel_budget: int) -> list[Region]:
     """The likeliest first."""
     whole = Box.of(picture)
-    height, width = MARK_FINDER.size_for(picture.shape, pixel_budget)
-    cells = runner.run(MARK_FINDER, resize(picture, (height, width))[None])[0]
-    order = np.argsort(-cells[..., 4], axis=None)[:MOST_CELLS]
-    rows, columns = np.unravel_index(order, cells.shape[:2])
-    reaches, scores = cells[rows, columns, :4], cells[rows, columns, 4]
-    centres = (np.stack([columns, rows] * 2, 1) + 0.5) * STRIDE
-    stretch = [whole.width / width, whole.height / height] * 2
-    edges = (centres + reaches * [-1, -1, 1, 1]) * stretch
+    size = MARK_FINDER.size_for((whole.height, whole.width * 3 // 2), pixel_budget)
+    canvas, levels = _pyramid(picture, size)
+    cells = runner.run(MARK_FINDER, canvas[None])[0]
+    found = np.vstack([_boxes(cells, level, whole) for level in levels])
+    found = found[np.argsort(-found[:, 4])[:MOST_CELLS]]
+    edges, scores = found[:, :4], found[:, 4]
     groups: list[tuple[Box, list[int]]] = []
-    for cell in np.flatnonzero(scores >= LEAST_SCORE).tolist():
+    for cell in range(len(found)):
         box = Box.rounded(edges[cell].tolist())
         group = next((cells for best, cells in groups if box.iou(best) > SAME_MARK_IOU), None)
         if group is None:
@@ -52,3 +50,27 @@ def find_regions(runner: Runner, picture: Pixels, pixel_budget: int) -> list[Reg
         ):
             regions.append(region)
     return regions
+
+
+def _pyramid(picture: Pixels, size: tuple[int, int]) -> tuple[Pixels, list[Box]]:
+    """The picture at three sizes on one canvas, so that one pass finds tiny and huge marks."""
+    height, third = size[0], size[1] // 3
+    levels = [
+        Box(0, 0, 2 * third, height),
+        Box(2 * third, 0, 3 * third, height // 2),
+        Box(0, 0, third // 2, height // 4).shift(9 * third // 4, 5 * height // 8),
+    ]
+    canvas = np.full((*size, 3), 127, np.uint8)
+    for level in levels:
+        picture = level.crop(canvas)[:] = resize(picture, (level.height, level.width))
+    return canvas, levels
+
+
+def _boxes(cells: Floats, level: Box, whole: Box) -> Floats:
+    """A row for each likely cell of one level: its box in the picture, and its score."""
+    own = cells[level.y1 // STRIDE : level.y2 // STRIDE, level.x1 // STRIDE : level.x2 // STRIDE]
+    rows, columns = np.nonzero(own[..., 4] >= LEAST_SCORE)
+    centres = (np.stack([columns, rows] * 2, 1) + 0.5) * STRIDE
+    stretch = [whole.width / level.width, whole.height / level.height] * 2
+    edges = (centres + own[rows, columns, :4] * [-1, -1, 1, 1]) * stretch
+    return np.column_stack([edges.clip(0, whole[2:] * 2), own[rows, columns, 4]])

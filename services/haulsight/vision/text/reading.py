@@ -51,6 +51,10 @@ def bounds(corners: Floats) -> Box:
     return Box.rounded([*corners.min(0).tolist(), *corners.max(0).tolist()])
 
 
+def corners_of(box: Box) -> Floats:
+    return np.array([box[:2], (box.x2, box.y1), box[2:], (box.x1, box.y2)], np.float32)
+
+
 def _strip(frame: Pixels, corners: Floats) -> Pixels:
     """The line cut out at full resolution, levelled, and fitted to one of the reader's sizes."""
     length, tall = (max(2, round(side)) for side in line_size(corners))

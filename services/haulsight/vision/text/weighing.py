@@ -12,6 +12,7 @@ UNSURE_EDIT, SURE_EDIT = 2.0, 5.0
 # Where the name's letter was the reader's own second choice, it costs only this share of that.
 RUNNER_UP_SHARE = 0.4
 LEAST_LEFT_AFTER_EDITS = 4.0
+SHORTEST_WITH_INITIAL = 6
 # Trade words add a little weight to a name, and may be a quarter misread.
 TRADE_LETTER = 0.3
 TRADE_EDIT_SHARE = 0.25
@@ -91,6 +92,9 @@ def _edit_costs(phrase: Phrase, spelling: Spelling) -> tuple[float, int]:
         sureness = min(1.0, max(0.0, (local - 0.7) / 0.28))
         if kind == "replace" and frozenset((read[at], name[place])) in _CONFUSED:
             sureness /= 2
+        # A stylised initial goes unread, and an emblem before a name reads as a letter.
+        if kind != "replace" and at == place == 0 and len(name) >= SHORTEST_WITH_INITIAL:
+            sureness = 0
         cost = UNSURE_EDIT + (SURE_EDIT - UNSURE_EDIT) * sureness
         second_choice = kind == "replace" and fold(phrase.runners_up[at]) == name[place]
         core_cost += cost * (RUNNER_UP_SHARE if second_choice else 1)
