@@ -17,12 +17,14 @@ import httpx2
 import numpy as np
 
 from benchmarks.frames import frames_parser
-from benchmarks.timing import time_scan
+from benchmarks.timing import milliseconds, time_scan
 from haulsight.media.files import find_media
+from haulsight.media.images import encode_jpeg, read_image
+from haulsight.media.pixels import resize
 from scripts.stack.service import HAULSIGHT, Deployment, at_scale, on_one_machine
 
 # Uploads arrive faster than they are analysed, so each is timed while the cores are full.
-UPLOADS_PER_SECOND = 10
+UPLOADS_PER_SECOND = 20
 
 
 def companies(result: Mapping[str, Any]) -> list[str]:
@@ -51,6 +53,27 @@ def serve(deployment: Deployment, files: list[Path]) -> tuple[float, list[float]
     return (len(jobs) - 1) / (max(ends) - min(ends)), latencies, list(map(companies, jobs))
 
 
+def wait_for_one(deployment: Deployment, files: list[Path]) -> list[float]:
+    """Each picture as a 1080p frame, sent to an idle server with `?wait`."""
+    frames = [encode_jpeg(resize(read_image(path), (1080, 1920))) for path in files]
+    headers = {"Authorization": f"Bearer {deployment.create_key('ingest')}"}
+    with httpx2.Client(base_url=deployment.url, headers=headers, timeout=60) as api:
+        while 'kind="group"} 0' not in api.get("/metrics").text:
+            time.sleep(1)
+        return milliseconds(
+            lambda frame: api.post("/v1/frames?wait=30", files={"file": frame}).raise_for_status(),
+            frames,
+        )
+
+
+def _cpu_seconds(deployment: Deployment) -> float:
+    """Of the worker, which runs no network in the form that has one."""
+    if worker := deployment.servers.get("worker0"):
+        metrics = httpx2.get(worker.url).text
+        return float(metrics.split("\nprocess_cpu_seconds_total ")[1].split()[0])
+    return 0
+
+
 def main() -> None:
     parser = frames_parser(__doc__)
     parser.add_argument("--form", action="append", choices=["one_machine", "at_scale"])
@@ -71,12 +94,17 @@ def main() -> None:
         ):
             load = [*HAULSIGHT, "catalog", "import", options.catalog, "--replace"]
             subprocess.run(load, env=os.environ | dict(running.env), check=True)
+            before = _cpu_seconds(running)
             rate, latencies, found = serve(running, files)
+            spent = _cpu_seconds(running) - before
+            waited = wait_for_one(running, files[:: max(1, len(files) // 40)])
         differing = [path.name for path, a, b in zip(files, expected, found, strict=True) if a != b]
         report = {
             "form": form,
             "share_of_scan_rate": round(rate / scan_rate, 2),
             "upload_ms_p50_p95": np.round(1000 * np.percentile(latencies, [50, 95])).tolist(),
+            "idle_1080p_ms_p50_p95": waited,
+            "worker_cpu_ms_per_frame": round(1000 * spent / len(files)) or None,
             "same_companies": round(1 - len(differing) / len(files), 4),
             "differing": differing,
         }

@@ -1,11 +1,18 @@
-"""Timing a command that prints one line for each file."""
+"""Timing a call, or a command that prints one line for each file."""
 
+import json
 import os
 import shlex
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -32,3 +39,18 @@ def time_command(command: list[str]) -> Run:
 
 def time_scan(arguments: list[str]) -> Run:
     return time_command([sys.executable, "-m", "haulsight", "scan", "--json", *arguments])
+
+
+def milliseconds(work: Callable[[T], object], inputs: Iterable[T]) -> list[float]:
+    """The median and the 95th percentile."""
+    taken = []
+    for each in inputs:
+        started = time.perf_counter()
+        work(each)
+        taken.append(1000 * (time.perf_counter() - started))
+    found: list[float] = np.percentile(taken, [50, 95]).round(1).tolist()
+    return found
+
+
+def report(**figures: object) -> None:
+    print(json.dumps(figures), flush=True)

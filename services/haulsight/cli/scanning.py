@@ -53,7 +53,7 @@ class Scanner:
         name, results, passages = source_name(path), [], []
         with open_input(path) as file:
             with open_clip(file, name, self.threads) as clip:
-                frames = clip.frames(lambda share: self.report_progress(path, share))
+                frames = clip.frames(lambda share: self.report_progress(path, share), sparse=True)
                 for sighting in analyse_clip(self.runner, self.index, frames, self.threads):
                     results.append(SightingResult.of(sighting))
                     if annotated and sighting.passage:

@@ -23,6 +23,8 @@ SUFFIXES = frozenset(
 )
 MAX_PIXELS = 36_000_000  # 8K
 MAX_SECONDS = 24 * 3600
+# A clip is fast if its first frames come at this rate.
+FAST_RATE, RATE_FRAMES = 23, 12
 # A clock that goes back further than this has been reset, as where two recordings are joined.
 CLOCK_RESET_S = 1.0
 # No camera pauses this long within one file, so a larger leap is a broken timestamp.
@@ -131,12 +133,15 @@ class Clip:
             warning and f"{self._name}: {warning}",
         )
 
-    def frames(self, report: Callable[[float], None] | None = None) -> Iterator[Frame]:
-        """`report` hears the share read. It goes by bytes, as a header's length may be false."""
+    def frames(
+        self, report: Callable[[float], None] | None = None, sparse: bool = False
+    ) -> Iterator[Frame]:
+        """`report` hears the share read. It goes by bytes, as a header's length may be false.
+        With `sparse`, a fast clip's frames that no other is predicted from are not decoded."""
         aspect = float(self._stream.sample_aspect_ratio or 1)
         aspect = aspect if 0.25 <= aspect <= 4 else 1
         origin, step, tick = 0.0, ASSUMED_STEP_S, float(self._stream.time_base or 0)
-        for decoded in self._decoded():
+        for number, decoded in enumerate(self._decoded()):
             previous = self._last.time if self._last else -step
             # AVI has no display times, and FFmpeg's guesses at them come out of order.
             ticks = decoded.dts if self._format == "avi" else decoded.pts
@@ -151,6 +156,9 @@ class Clip:
                     f"{self._name}: longer than the limit of {MAX_SECONDS // 3600} hours"
                 )
             step = min(time - previous, 1) or step
+            if sparse and number == RATE_FRAMES and self._format != "avi":
+                fast = number >= FAST_RATE * time
+                self._stream.codec_context.skip_frame = "NONREF" if fast else "DEFAULT"
             frame = Frame.of(decoded, time, aspect)
             # A stream may change its size part-way. Boxes stay in the first one.
             first = self._last or frame

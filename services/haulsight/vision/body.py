@@ -24,6 +24,7 @@ SHARPNESS = 112
 # The makers of cooling units put their names on them.
 _COOLING = re.compile(r"THERMO ?KING|TRANSICOLD|FRIGORIFIC")
 COOLED_CONFIDENCE = 0.8
+_VAN = BODY_TYPES.index("van")
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,11 @@ class BodyHead:
 
     def body_logits(self, descriptors: Floats) -> Floats:
         learned = descriptors @ self.weights[:, :-1].T + self.weights[:, -1]
-        logits: Floats = self.seeded(descriptors)[..., : len(BODY_TYPES)] + learned
+        seeded = self.seeded(descriptors)[..., : len(BODY_TYPES)]
+        logits: Floats = seeded + learned
+        # The photos show no van, so they have no say in a van's odds against all trucks.
+        trucks = [np.logaddexp.reduce(np.delete(each, _VAN, -1), -1) for each in (logits, seeded)]
+        logits[..., _VAN] = seeded[..., _VAN] + trucks[0] - trucks[1]
         return logits
 
 

@@ -21,7 +21,7 @@ from haulsight.vision.text.words import fold, split_words
 # The paper's rule: where the two branches overlap by more than this, they speak of one place.
 SAME_PLACE_IOU = 0.3
 # Descriptors cost more than all the reading, so only the likeliest marks get one.
-MOST_DESCRIBED, LEAST_SALIENCE = 2, 0.45
+MOST_DESCRIBED, LEAST_SALIENCE = 2, 0.5
 # Windows and braces pass 0.9 now and then, while real marks nearly all lie above this.
 LEAST_CONFIDENCE = 0.985
 # The head takes it for granted that it is shown a mark, so the finder's doubt shifts its log odds.

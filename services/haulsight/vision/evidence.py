@@ -11,7 +11,7 @@ from haulsight.vision.identifiers.completing import complete_numbers
 from haulsight.vision.identifiers.placards import labelled
 from haulsight.vision.logos.descriptors import describe
 from haulsight.vision.logos.finder import Region, find_regions
-from haulsight.vision.text.closer import read_closer, with_better
+from haulsight.vision.text.closer import CLOSE_PIXELS, read_closer, with_better
 from haulsight.vision.text.lines import find_lines
 from haulsight.vision.text.reading import Line, bounds, read_lines
 
@@ -27,6 +27,8 @@ LEAST_LINE_CONFIDENCE = 0.6
 # As shares of the truck's area and height.
 LARGEST_MARK, WHEEL_HEIGHT = 0.5, 0.22
 LOW_SALIENCE = 0.6
+# A truck with nothing this likely on it gets only a glance from the text detector.
+PLAIN_SALIENCE = 0.42
 # A likely mark is read again from closer, unless its lettering was read this surely.
 CLOSER_SALIENCE, LEGIBLE = 0.4, 0.95
 
@@ -100,13 +102,14 @@ def gather_evidence(
         inside = placed(box).share_in(truck) >= LEAST_SHARE_ON_TRUCK
         return inside and all(placed(box).share_in(other) < 0.5 for other in hidden)
 
-    found = find_lines(runner, view, effort.text_pixels)
-    outlines = [corners for corners in found if on_truck(bounds(corners))][: effort.lines]
-    lines = [line for line in read_lines(runner, view, outlines) if line.text.strip()]
     regions = find_regions(runner, view, effort.mark_pixels)
+    plain = effort is TRUCK_EFFORT and all(each.salience < PLAIN_SALIENCE for each in regions)
     if truck != Box.of(frame):
         regions = _on_bodywork(regions, truck.shift(-area.x1, -area.y1))
     regions = [each for each in regions if on_truck(each.box)]
+    found = find_lines(runner, view, CLOSE_PIXELS if plain else effort.text_pixels)
+    outlines = [corners for corners in found if on_truck(bounds(corners))][: effort.lines]
+    lines = [line for line in read_lines(runner, view, outlines) if line.text.strip()]
     for region in regions[: effort.closer_reads]:
         if region.salience >= CLOSER_SALIENCE and not _is_read(region, lines):
             margin = 0.3 * region.box.height
@@ -146,7 +149,9 @@ def _on_bodywork(regions: list[Region], truck: Box) -> list[Region]:
 
 def _with_its_lettering(region: Region, lines: Sequence[Line]) -> Region:
     """The finder's box often shaves a word's first or last letter."""
-    inside = (line.box for line in lines if len(line.text) > 2 and line.box.share_in(region.box) > 0.6)
+    inside = (
+        line.box for line in lines if len(line.text) > 2 and line.box.share_in(region.box) > 0.6
+    )
     return replace(region, box=Box.around([region.box, *inside]))
 
 

@@ -25,6 +25,8 @@ def analyse_job(
             records = save_evidence(site.media, job.id, analyse_frame(runner, index, frame, scene))
             return Summary(width=frame.shape[1], height=frame.shape[0]), records
         with open_clip(file, job.file_name, threads) as clip:
-            sightings = analyse_clip(runner, index, clip.frames(report), threads, scene)
+            sightings = analyse_clip(
+                runner, index, clip.frames(report, sparse=True), threads, scene
+            )
             records = save_evidence(site.media, job.id, sightings)
     return clip.summary(), sorted(records, key=lambda record: record.result.start_s or 0)

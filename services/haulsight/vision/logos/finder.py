@@ -33,23 +33,28 @@ def find_regions(runner: Runner, picture: Pixels, pixel_budget: int) -> list[Reg
     found = np.vstack([_boxes(cells, level, whole) for level in levels])
     found = found[np.argsort(-found[:, 4])[:MOST_CELLS]]
     edges, scores = found[:, :4], found[:, 4]
-    groups: list[tuple[Box, list[int]]] = []
-    for cell in range(len(found)):
-        box = Box.rounded(edges[cell].tolist())
-        group = next((cells for best, cells in groups if box.iou(best) > SAME_MARK_IOU), None)
-        if group is None:
-            groups.append((box, group := []))
-        group.append(cell)
     regions: list[Region] = []
-    for _, group in groups:
-        box = Box.rounded(np.average(edges[group], 0, scores[group] ** 2).tolist()).clip(whole)
-        region = Region(box, float(scores[group[0]]))
+    left = np.ones(len(found), bool)
+    while left.any():
+        best = left.argmax()
+        group = left & (_overlaps(edges, edges[best]) > SAME_MARK_IOU)
+        group[best] = True
+        left &= ~group
+        box = Box.rounded(np.average(edges[group], 0, scores[group] ** 2).tolist())
+        region = Region(box, float(scores[best]))
         if min(box.width, box.height) >= SMALLEST_SIDE and not any(
             box.share_in(other.box) > PIECE_SHARE and region.salience < PIECE_SCORE * other.salience
             for other in regions
         ):
             regions.append(region)
     return regions
+
+
+def _overlaps(edges: Floats, box: Floats) -> Floats:
+    shared = (np.minimum(edges[:, 2:], box[2:]) - np.maximum(edges[:, :2], box[:2])).clip(0).prod(1)
+    both = (edges[:, 2:] - edges[:, :2]).prod(1) + (box[2:] - box[:2]).prod()
+    overlaps: Floats = shared / (both - shared + 1e-6)
+    return overlaps
 
 
 def _pyramid(picture: Pixels, size: tuple[int, int]) -> tuple[Pixels, list[Box]]:

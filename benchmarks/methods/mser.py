@@ -1,13 +1,12 @@
 """Proposing marks that need not be lettering: groups of maximally stable extremal regions."""
 
-from dataclasses import dataclass
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from haulsight.media.pixels import Pixels, scale
 from haulsight.vision.boxes import Box
+from haulsight.vision.logos.finder import Region
 
 # Regions are sought in a copy of about this many pixels, so sizes below are shares of a truck.
 WORKING_AREA = 60_000
@@ -18,12 +17,6 @@ MOST_REGIONS = 150
 # Two colours this far apart in 8-bit Lab are different paint.
 PAINT_DISTANCE = 22
 SMALLEST_MARK_SIDE = 10
-
-
-@dataclass(frozen=True)
-class Region:
-    box: Box
-    salience: float  # from 0 to 1: how much it looks like paint on a plain panel
 
 
 def find_regions(frame: Pixels, area: Box) -> list[Region]:

@@ -1,0 +1,46 @@
+"""Time every feature through every interface, on small and large inputs.
+
+python -m benchmarks FRAMES CLIP --catalog DIR [--quick]
+
+Each part is a module that can also be run by itself. It takes about 40 minutes on 2 cores.
+"""
+
+import argparse
+import subprocess
+import sys
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("frames", "clip"):
+        parser.add_argument(name)
+    parser.add_argument("--catalog", required=True)
+    parser.add_argument("--quick", action="store_true", help="only the small inputs")
+    options = parser.parse_args()
+    frames, clip = ([each, "--catalog", options.catalog] for each in (options.frames, options.clip))
+    small = [
+        ["networks"],
+        ["stages", *frames, "--every", "4"],
+        ["frames", *frames, "--every", "10"],
+        ["service", *frames, "--every", "10"],
+        ["clips", *clip, "--minutes", "3"],
+        ["search", "--pictures", "100000", "--names", "10000"],
+        ["database", "--sightings", "100000"],
+        ["census", "--rows", "450000"],
+    ]
+    large = [
+        ["frames", *frames],
+        ["service", *frames],
+        ["clips", *clip, "--minutes", "30"],
+        ["search"],
+        ["database"],
+        ["database", "--sightings", "10000000", "--postgresql"],
+        ["census"],
+    ]
+    for part, *arguments in small + large * (not options.quick):
+        print(f"# {part} {' '.join(arguments)}", flush=True)
+        subprocess.run([sys.executable, "-m", f"benchmarks.{part}", *arguments], check=True)
+
+
+if __name__ == "__main__":
+    main()
