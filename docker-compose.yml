@@ -31,7 +31,7 @@ services:
   worker:
     <<: *haulsight
     command: [worker, --metrics-port, "9100", --metrics-host, 0.0.0.0]
-    networks: [inside]
+    networks: [outside, inside] # webhooks leave from here
 
   models:
     build: .

@@ -43,8 +43,9 @@ def fill(database: Database, count: int) -> None:
             index.create(connection)
         chores.add(session, "tally", range(START // 86_400, START // 86_400 + DAYS))
         chores.add(session, "recount", range(1, KINDS))
-    with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        connection.execute(text("ANALYZE"))
+    if not database.is_sqlite:  # what autovacuum would have done
+        with database.engine.connect() as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT").execute(text("ANALYZE"))
 
 
 def _kinds(connection: Connection, classes: list[tuple[str, str | None]]) -> None:

@@ -21,6 +21,7 @@ for variable in ("DATABASE_URL", "BROKER_URL", "TRITON_URL", "MEDIA_URL", "URL",
 
 def pytest_addoption(parser):
     parser.addoption("--in-flight", type=int, default=12, help="uploads waiting at each fault")
+    parser.addoption("--fuzz-examples", default="8", help="generated requests for each route")
 
 
 @pytest.hookimpl(wrapper=True)

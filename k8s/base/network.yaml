@@ -28,7 +28,7 @@ spec:
     matchExpressions: [{ key: app, operator: In, values: [gateway, worker, migrate] }]
   policyTypes: [Egress]
   egress:
-    # PostgreSQL, Redis and the object store, wherever they are.
+    # PostgreSQL, Redis, the object store and webhook receivers, wherever they are.
     - ports: [{ port: 5432 }, { port: 6379 }, { port: 443 }]
     - to: [{ podSelector: { matchLabels: { app: triton } } }]
       ports: [{ port: 8001 }]

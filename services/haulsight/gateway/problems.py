@@ -42,6 +42,9 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 
 
 def explain(error: Exception) -> Response:
+    # FastAPI calls it a bad request if it cannot spool a body, but the caller should try again.
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, OSError):
+        error = errors.UnavailableError(f"An upload cannot be spooled: {error.__cause__}")
     if isinstance(error, HTTPException):
         return problem(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):

@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, BeforeValidator, Field
+from pydantic_core import to_json
 
 from haulsight.gateway.context import CurrentSite, Page
 from haulsight.gateway.selection import Selected
@@ -33,7 +34,7 @@ class Count(BaseModel):
     uploads: int | None = Field(None, description="How many cover the period")
 
 
-@router.get("/counts", response_model_exclude_unset=True)
+@router.get("/counts", response_model=Page[Count])
 def counts(
     site: CurrentSite,
     selected: Selected,
@@ -44,10 +45,11 @@ def counts(
     ],
     interval: Interval | None = None,
     naics_level: Annotated[int, Query(ge=2, le=6, description="The digits to group by")] = 6,
-) -> Page[Count]:
+) -> Response:
     """A period with uploads but no trucks has a count of 0. One with no uploads is left out."""
     with site.database.read() as session:
         rows = count_passages(
             session, selected.filters, group_by, interval, selected.zone, naics_level
         )
-    return Page(items=[Count(**row) for row in rows], next_cursor=None)
+    # A year by the hour is 8,760 rows, which models would take longer to check than to count.
+    return Response(to_json({"items": rows, "next_cursor": None}), media_type="application/json")

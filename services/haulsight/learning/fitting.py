@@ -51,9 +51,8 @@ def fit_body(examples: Sequence[Example]) -> Correction | None:
         return None
     rows = np.array([each.body for each in labelled])
     answers = np.array([BODY_TYPES.index(each.image.body) for each in labelled])
-    return _correction(
-        BODY_TYPES, fit_correction(rows, body_head().body_logits(rows), answers, BODY_CAUTION)
-    )
+    logits = body_head().body_logits(rows)
+    return _correction(BODY_TYPES, fit_correction(rows, logits, answers, BODY_CAUTION, False))
 
 
 def fit_tree(runner: Runner, index: Index, examples: Sequence[Example]) -> Tree | None:

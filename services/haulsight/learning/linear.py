@@ -13,13 +13,15 @@ Answers = NDArray[np.int64]
 BIAS_INPUT = 0.06
 
 
-def fit_correction(features: Floats, logits: Floats, answers: Answers, caution: float) -> Floats:
+def fit_correction(
+    features: Floats, logits: Floats, answers: Answers, caution: float, centred: bool = True
+) -> Floats:
     """A row of weights for each label, its bias last. `caution` holds the weights near zero.
 
-    Rare labels count for more, and features are centred, so that a label with no example is not
-    pushed down merely because every example is from one site.
+    Rare labels count for more. Centring keeps a label that has no example from being pushed down
+    merely because every example is from one site.
     """
-    mean = features.mean(0)
+    mean = features.mean(0) * centred
     rows = np.hstack([features - mean, np.full((len(features), 1), BIAS_INPUT)])
     truth = np.eye(logits.shape[1])[answers]
     shares = truth.sum(0)[answers, None] ** -0.5

@@ -19,8 +19,8 @@ from haulsight.store.tables import CameraRow
 Group = Literal["camera", "direction", "company", "naics", "sctg", "body"]
 Interval = Literal["hour", "day", "week", "month"]
 
-# In quarter hours: a little less than the shortest period of each kind, even as clocks change.
-_SHORTEST = {"hour": 0, "day": 88, "week": 660, "month": 2680}
+# In quarter hours: no period of each kind is shorter, even as clocks change.
+_SHORTEST = {"hour": 4, "day": 88, "week": 660, "month": 2680}
 
 
 def count_passages(

@@ -68,8 +68,11 @@ def picture_names(row: SightingRow) -> list[str]:
 def load_picture(media: Media, row: SightingRow, name: str) -> bytes:
     if name not in picture_names(row):
         raise NotFoundError(f"Sighting {row.id} has no picture {name}")
-    with media.open(row.job_id, EVIDENCE) as file, zipfile.ZipFile(file) as archive:
-        return archive.read(row.evidence["folder"] + name)
+    try:
+        with media.open(row.job_id, EVIDENCE) as file, zipfile.ZipFile(file) as archive:
+            return archive.read(row.evidence["folder"] + name)
+    except (zipfile.BadZipFile, KeyError) as error:
+        raise NotFoundError(f"The pictures of sighting {row.id} are damaged") from error
 
 
 def load_pixels(media: Media, row: SightingRow, name: str) -> Pixels:

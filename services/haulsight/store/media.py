@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -58,9 +59,7 @@ class FolderMedia:
             _sync_folder(path.parent)
         except OSError as error:
             partial.unlink(missing_ok=True)
-            raise UnavailableError(
-                f"The media folder cannot be written: {error.strerror}"
-            ) from error
+            raise _unwritable(error) from error
 
     @contextmanager
     def open(self, job_id: str, name: str) -> Iterator[BinaryIO]:
@@ -75,8 +74,16 @@ class FolderMedia:
             (self._root / object_key(job_id, name)).unlink(missing_ok=True)
 
     def check(self) -> None:
-        if not os.access(self._root, os.W_OK):
-            raise UnavailableError("The media folder is missing or cannot be written")
+        """By writing, since a full disk still calls itself writable."""
+        try:
+            with tempfile.TemporaryFile(dir=self._root, buffering=0) as probe:
+                probe.write(b"x")
+        except OSError as error:
+            raise _unwritable(error) from error
+
+
+def _unwritable(error: OSError) -> UnavailableError:
+    return UnavailableError(f"The media folder cannot be written: {error.strerror}")
 
 
 def _sync_folder(folder: Path) -> None:

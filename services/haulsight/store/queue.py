@@ -33,8 +33,8 @@ def backlog(session: Session, kind: JobKind, only_due: bool = False) -> Backlog:
 
 
 def backlog_by_camera(session: Session) -> Counter[int | None]:
-    query = select(JobRow.camera_id, func.count()).where(JobRow.status.in_(["queued", "running"]))
-    return Counter(dict(session.execute(query.group_by(JobRow.camera_id)).all()))
+    waiting = select(JobRow.camera_id).where(JobRow.status.in_(["queued", "running"]))
+    return Counter(session.scalars(waiting))
 
 
 def claim(session: Session, kind: JobKind, lease_seconds: float) -> JobRow | None:

@@ -46,7 +46,8 @@ def review_sighting(
         row = fetch(session, SightingRow, sighting_id, "sighting")
     right, wrong = _pictures(site, runner, row, review)
     with site.database.write() as session:
-        begin_catalog_change(session)
+        if right or _mistaken(row, review):
+            begin_catalog_change(session)
         row = fetch(session, SightingRow, sighting_id, "sighting", lock=True)
         before, result = row.result, as_result(row)
         names, mistaken = [each.name for each in result.companies], _mistaken(row, review)

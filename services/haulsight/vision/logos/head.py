@@ -13,6 +13,8 @@ from haulsight.vision.logos.descriptors import unit
 HEAD_FILE = TRAINED / "mark_head.npz"
 WIDTH = 256
 MOST_LIKENESS = 0.99
+# However few classes have pictures, most marks on a road are other fleets'.
+OTHER_FLEETS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,9 @@ class Head:
         likeness rises with the number of classes, so more of them ask for more proof."""
         sharpness, stranger, crowding = self.odds
         own = sharpness * np.arctanh(likenesses.clip(max=MOST_LIKENESS))
-        return np.append(own, stranger + crowding * math.log(classes)).astype(np.float32)
+        return np.append(own, stranger + crowding * math.log(classes + OTHER_FLEETS)).astype(
+            np.float32
+        )
 
 
 @cache
