@@ -40,7 +40,7 @@ def time_queries(api: httpx2.Client) -> None:
     companies = [
         each["company"] for each in api.get("reports/counts?group_by=company").json()["items"][1:11]
     ]
-    queries: dict[str, Callable[[], dict[str, object]]] = {
+    queries: dict[str, Callable[[], dict[str, str | int]]] = {
         **{f"reports/counts?interval={each}": dict for each in ("hour", "day", "month")},
         **{
             f"reports/counts?group_by={each}": dict

@@ -1,4 +1,4 @@
-"""Filling a database with a year of generated sightings, by SQL, since the pipeline would need days."""
+"""Filling a database with a year of generated sightings, by SQL."""
 
 import json
 import random
@@ -108,8 +108,10 @@ def _read(name: str, lettering: str, clues: Clues) -> dict[str, Any]:
 
 def _statements(count: int, sqlite: bool) -> list[str]:
     def numbers(end: int) -> str:
-        counter = f"WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n + 1 < {end}) SELECT n FROM s"
-        return f"({counter if sqlite else f'SELECT generate_series(0::bigint, {end - 1}) n'}) s"
+        if not sqlite:
+            return f"(SELECT generate_series(0::bigint, {end - 1}) n) s"
+        step = f"SELECT n + 1 FROM s WHERE n + 1 < {end}"
+        return f"(WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL {step}) SELECT n FROM s) s"
 
     def time(second: str) -> str:
         return (

@@ -41,7 +41,7 @@ def by_batch(model: Model, picture: Pixels, provider: str) -> None:
                 batch=size,
                 ms_each=each,
             )
-    report(model=model.name, fp16_correlation=round(float(np.corrcoef(outputs)[0, 1]), 5))
+    report(model=model.name, fp16_correlation=round(float(np.min(np.corrcoef(outputs))), 5))
 
 
 def main() -> None:

@@ -33,13 +33,14 @@ def invented_name(chance: random.Random) -> str:
             chance.choice(each) for _ in range(chance.choice([2, 3, 3])) for each in parts
         )
 
-    return f"{' '.join(word() for _ in range(chance.choice([1, 1, 2])))} {chance.choice(TRADES)}".title().strip()
+    words = [word() for _ in range(chance.choice([1, 1, 2]))]
+    return " ".join([*words, chance.choice(TRADES)]).title().strip()
 
 
 def pictures(count: int) -> None:
     chance = np.random.default_rng(0)
     # Real descriptors' variance falls off along their principal directions in about this way.
-    shape = (1 + np.arange(WIDTH, dtype=np.float32) / 12) ** -0.7
+    shape = ((1 + np.arange(WIDTH) / 12) ** -0.7).astype(np.float32)
 
     def directions(size: int) -> Floats:
         return unit(chance.standard_normal((size, WIDTH), np.float32) * shape)

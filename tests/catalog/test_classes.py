@@ -25,7 +25,7 @@ def read(tmp_path, content):
 @pytest.mark.parametrize(
     "text",
     [
-        'name,aliases,naics,role\n"Müller, Inc.",Mueller;MI,311919,shipper\nBex,,,\n',
+        'name,aliases,naics,role\n"Müller, Inc.",Mueller;MI,3.11919E+05,shipper\nBex,,,\n',
         '\ufeffName;Aliases;NAICS;Role\r\nMüller, Inc.;"Mueller; MI";311919;Shipper\r\nBex;;;\r\n',
         "Our fleets\n\nROLE\tnotes\t Name \tnaics\taliases\n\t\t\t\t\n"
         "SHIPPER\tx\tMu\u0308ller,  Inc.\t311919.0\tMueller;MI;\n\n\t\tBex",
@@ -82,8 +82,8 @@ def test_a_single_column_may_hold_commas(tmp_path):
         ("", "no row has a column headed 'name'"),
         ("name,naics\nA,999999\nB,1\n", r"(?s)line 2: '999999' is not a NAICS.*line 3"),
         ("name,naics\nA,212113\n", "line 2: 212113 is a NAICS 2017 code .* 212114, 212115"),
-        ("name,usdot\nA,12x\n", "line 2: '12x' is not a USDOT number"),
-        ('name,usdot\nA,"1234,5678"\n', "line 2: '1234,5678' is not a USDOT number"),
+        ("name,usdot\nA,12x\n", "line 2: '12x' is not one USDOT number"),
+        ('name,usdot\nA,"1234,5678"\n', "line 2: '1234,5678' is not one USDOT number"),
         ("name,container prefix\nA,msc\nB,MSCU\n", "MSCU belongs to both 'A' and 'B'"),
         (b"PK\x03\x04 cut off", "not a readable XLSX"),
         ("name,role\nA,broker\n", "line 2: the role 'broker'"),

@@ -37,7 +37,7 @@ def test_the_sms_census_has_no_cargo():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("DOT_NUMBER,LEGAL_NAME\n1,A\nx,B\n,C\n", r"(?s)line 3: 'x' is not a USDOT.*line 4"),
+        ("DOT_NUMBER,LEGAL_NAME\n1,A\nx,B\n,C\n", r"(?s)line 3: 'x' is not one USDOT.*line 4"),
         ("DOT_NUMBER,PHONE\n1,2\n", "LEGAL_NAME"),
     ],
 )

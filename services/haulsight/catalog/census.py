@@ -36,7 +36,7 @@ def parse_census(file: BinaryIO, name: str) -> Iterator[tuple[int, str, Role | N
             continue
         cargo = [each[5:] for each in row if each in kinds and row[each].upper() in _YES]
         if called := _printable(row.get("dba name") or row.get("legal name") or ""):
-            yield usdot, called, _role(row), " ".join(cargo) if kinds else None
+            yield usdot, called, _role(row), " ".join(sorted(cargo)) if kinds else None
 
 
 def _field(heading: str) -> str | None:
@@ -45,7 +45,8 @@ def _field(heading: str) -> str | None:
 
 
 def _printable(text: str) -> str:
-    return " ".join(text.replace("\0", "").split())[:MAX_NAME_LENGTH]
+    name = " ".join(text.split())[:MAX_NAME_LENGTH]
+    return name if name.isprintable() else "".join(filter(str.isprintable, name))
 
 
 def _role(row: dict[str, str]) -> Role | None:

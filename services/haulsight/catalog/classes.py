@@ -16,6 +16,8 @@ def clean_name(text: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", text).split())
     if not name:
         raise BadInputError("the name is empty")
+    if not any(map(str.isalnum, name)):
+        raise BadInputError(f"{name[:30]!r} has no letter or digit")
     if len(name) > MAX_NAME_LENGTH:
         raise BadInputError(f"{name[:30]!r}... is longer than {MAX_NAME_LENGTH} characters")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):

@@ -34,7 +34,7 @@ def parse_naics(file: BinaryIO, name: str) -> list[Entry]:
             sheet.fault(line, "the title is empty")
         else:
             description = row.get("description", "NULL").replace("\0", "")
-            title = _TRILATERAL.sub("", row["title"].replace("\0", "")).strip()
+            title = _TRILATERAL.sub("", " ".join(row["title"].replace("\0", "").split())).strip()
             entries[code] = Entry(
                 code, title, None if description == "NULL" else description, successors
             )

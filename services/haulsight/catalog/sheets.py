@@ -26,6 +26,7 @@ Rows = Iterator[tuple[int, Sequence[str]]]
 # From a heading, in lower case and with single spaces, to its field.
 Headings = Callable[[str], str | None]
 
+_SCIENTIFIC = re.compile(r"(\d)[.,](\d+)E\+(\d\d)")
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
 
 
@@ -148,6 +149,13 @@ def _text_rows(text: io.TextIOWrapper, separator: str, strict: bool) -> Rows:
 
 def _cleaned(cell: str) -> str:
     cell = cell.strip()
+    # A spreadsheet's scientific format, unless it has rounded digits away.
+    if (
+        "E+" in cell
+        and (number := _SCIENTIFIC.fullmatch(cell))
+        and len(number[2]) == int(number[3])
+    ):
+        return number[1] + number[2]
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 

@@ -1,5 +1,6 @@
 """`haulsight serve`, `worker` and `migrate`."""
 
+import gc
 import logging
 import socket
 import sys
@@ -62,6 +63,7 @@ def run_service(listener: socket.socket, site: "Site", demo: bool = False) -> No
             app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=GRACE_S
         )
         logging.getLogger(__name__).info("listening on http://%s:%d", *listener.getsockname()[:2])
+        gc.freeze()  # or each full collection walks every library's objects, mid-request
         uvicorn.Server(config).run([listener])
 
 

@@ -26,7 +26,7 @@ def parse_usdot(text: str) -> str:
     """Spreadsheets turn 296052 into 296052.0 or 296,052."""
     number = identifier_key(re.sub(r"\.00?$", "", text.strip()))
     if not re.fullmatch(r"[1-9]\d{0,7}", number) or re.search(r"\d,\d{4}|\d[ /]+\d{4}", text):
-        raise BadInputError(f"{text!r} is not a USDOT number. Separate several with ';'.")
+        raise BadInputError(f"{text!r} is not one USDOT number")
     return number
 
 

@@ -107,6 +107,8 @@ class Clip:
         stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
         stream.thread_type, stream.thread_count = "AUTO", threads
         self._stream, self._format = stream, container.format.name
+        # In H.265 a skipped frame may still be referred to, and AVI's times go by count.
+        self._can_skip = stream.codec_context.name == "h264" and self._format != "avi"
         self._declared_s = self._declared_seconds()
         self._damaged_at: float | None = None
         self._last: Frame | None = None
@@ -137,7 +139,7 @@ class Clip:
         self, report: Callable[[float], None] | None = None, sparse: bool = False
     ) -> Iterator[Frame]:
         """`report` hears the share read. It goes by bytes, as a header's length may be false.
-        With `sparse`, a fast clip's frames that no other is predicted from are not decoded."""
+        With `sparse`, a fast clip's frames that no other depends on may not be decoded."""
         aspect = float(self._stream.sample_aspect_ratio or 1)
         aspect = aspect if 0.25 <= aspect <= 4 else 1
         origin, step, tick = 0.0, ASSUMED_STEP_S, float(self._stream.time_base or 0)
@@ -156,7 +158,7 @@ class Clip:
                     f"{self._name}: longer than the limit of {MAX_SECONDS // 3600} hours"
                 )
             step = min(time - previous, 1) or step
-            if sparse and number == RATE_FRAMES and self._format != "avi":
+            if sparse and number == RATE_FRAMES and self._can_skip:
                 fast = number >= FAST_RATE * time
                 self._stream.codec_context.skip_frame = "NONREF" if fast else "DEFAULT"
             frame = Frame.of(decoded, time, aspect)

@@ -1,6 +1,7 @@
 """The scheduling seam's side at scale: Celery on Redis."""
 
 import logging
+import ssl
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,8 @@ TASK = "haulsight.run_next"
 MOST_RESENT = 500
 SOCKET_TIMEOUT_S = 5
 
+_VERIFIED = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+
 
 def queue_name(kind: JobKind) -> str:
     return f"haulsight.{kind}s"
@@ -32,6 +35,8 @@ def celery_app(url: str) -> Celery:
         raise BadInputError("HAULSIGHT_BROKER_URL: expected redis://... or rediss://...")
     app = Celery("haulsight", broker=url)
     app.conf.update(
+        # Left to itself, Celery checks no certificate on rediss://.
+        broker_use_ssl=url.startswith("rediss://") and _VERIFIED,
         task_ignore_result=True,
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,

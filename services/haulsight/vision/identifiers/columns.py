@@ -25,7 +25,9 @@ def read_column(runner: Runner, picture: Pixels, area: Box, piece: Box, pitch: f
     start = piece.shift(-area.x1, -area.y1).scale(factor)
     lines = []
     for operation in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT):
-        ink = np.asarray(cv2.morphologyEx(grey, operation, np.ones((HEIGHT // 2,) * 2, np.uint8)))
+        ink = np.asarray(
+            cv2.morphologyEx(grey, operation, np.ones((HEIGHT // 2,) * 2, np.uint8)), np.uint8
+        )
         boxes = _characters(ink, start)
         if len(boxes) >= FEWEST:
             last = boxes[-1]
