@@ -20,7 +20,7 @@ from benchmarks.frames import frames_parser
 from benchmarks.timing import milliseconds, time_scan
 from haulsight.media.files import find_media
 from haulsight.media.images import encode_jpeg, read_image
-from haulsight.media.pixels import resize
+from haulsight.media.pixels import Pixels, pad, scale
 from scripts.stack.service import HAULSIGHT, Deployment, at_scale, on_one_machine
 
 # Uploads arrive faster than they are analysed, so each is timed while the cores are full.
@@ -55,7 +55,7 @@ def serve(deployment: Deployment, files: list[Path]) -> tuple[float, list[float]
 
 def wait_for_one(deployment: Deployment, files: list[Path]) -> list[float]:
     """Each picture as a 1080p frame, sent to an idle server with `?wait`."""
-    frames = [encode_jpeg(resize(read_image(path), (1080, 1920))) for path in files]
+    frames = [encode_jpeg(_as_1080p(read_image(path))) for path in files]
     headers = {"Authorization": f"Bearer {deployment.create_key('ingest')}"}
     with httpx2.Client(base_url=deployment.url, headers=headers, timeout=60) as api:
         while 'kind="group"} 0' not in api.get("/metrics").text:
@@ -64,6 +64,10 @@ def wait_for_one(deployment: Deployment, files: list[Path]) -> list[float]:
             lambda frame: api.post("/v1/frames?wait=30", files={"file": frame}).raise_for_status(),
             frames,
         )
+
+
+def _as_1080p(photo: Pixels) -> Pixels:
+    return pad(scale(photo, min(1080 / photo.shape[0], 1920 / photo.shape[1])), (1080, 1920))
 
 
 def _cpu_seconds(deployment: Deployment) -> float:

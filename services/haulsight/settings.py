@@ -48,3 +48,8 @@ class Settings(BaseSettings):
     @property
     def models(self) -> Path:
         return self.model_dir or self.cache_dir / "models"
+
+    @property
+    def frames_at_once(self) -> int:
+        """More than the cores, which would otherwise idle at each hand-over to a network."""
+        return self.threads + (self.threads + 1) // 2

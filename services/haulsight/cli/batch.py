@@ -46,7 +46,7 @@ class Batch:
     """Works through files side by side. A bad file is reported, and the rest go on."""
 
     def __init__(self, label: str, threads: int) -> None:
-        self._label, self.threads = label, threads
+        self._label, self._threads = label, threads
         self._failed = False
         self._shares: dict[Path, float] = {}
 
@@ -81,13 +81,13 @@ class Batch:
             except BadInputError as error:
                 return FileError(source=source_name(path), error=source_name(str(error)))
 
-        pool = ThreadPoolExecutor(self.threads)
+        pool = ThreadPoolExecutor(self._threads)
         # A short queue keeps every thread fed past one slow file without holding all the results.
         pending: deque[Future[T | FileError]] = deque()
         try:
             for path in files:
                 pending.append(pool.submit(attempt, path))
-                if len(pending) > 8 * self.threads:
+                if len(pending) > 8 * self._threads:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
@@ -99,4 +99,4 @@ def start_analysis(catalog: Path | None) -> tuple[Batch, Runner, Index]:
     settings = Settings()
     runner = open_runner(settings)
     index = index_catalog(read_catalog(catalog or STARTER), runner, settings)
-    return Batch("Analysing", settings.threads), runner, index
+    return Batch("Analysing", settings.frames_at_once), runner, index

@@ -20,6 +20,7 @@ from haulsight.cli.sighting_rows import TABLE_HEADINGS, csv_writer, table_rows
 from haulsight.cli.terminal import complain, print_table
 from haulsight.media.files import ANNOTATED
 from haulsight.results import FileResult
+from haulsight.settings import Settings
 
 
 def scan(
@@ -41,7 +42,7 @@ def scan(
         # `--csv *.jpg`, with the file name forgotten, must not destroy the first photo.
         raise typer.BadParameter(f"{csv} exists and is not a CSV file", param_hint="--csv")
     batch, runner, index = start_analysis(catalog)
-    scanner = Scanner(runner, index, batch.threads, whole_frame, batch.report)
+    scanner = Scanner(runner, index, Settings().threads, whole_frame, batch.report)
     root = os.path.commonpath(
         [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
     )

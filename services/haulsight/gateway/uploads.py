@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 router = APIRouter()
 
 KEY_LENGTH = 255
-FIRST_POLL_S, SLOWEST_POLL_S = 0.025, 0.5
+FIRST_POLL_S, SLOWEST_POLL_S = 0.015, 0.5
 
 Wait = Annotated[float, Query(ge=0, le=600, description="Seconds to wait for the job to finish")]
 IdempotencyKey = Annotated[

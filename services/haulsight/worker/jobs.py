@@ -41,8 +41,8 @@ class Worker:
     @property
     def slots(self) -> dict[JobKind, int]:
         """How many jobs of each kind run at once. Clips have their own, so frames never wait."""
-        threads = self._site.settings.threads
-        return {"frame": threads, "clip": max(1, threads // 2)}
+        settings = self._site.settings
+        return {"frame": settings.frames_at_once, "clip": max(1, settings.threads // 2)}
 
     def warm_up(self) -> None:
         """Load the models that run in this process. Triton may come up later: jobs wait for it."""
