@@ -30,7 +30,7 @@ def analyse_clip(
     scene: Scene = WHOLE_PICTURE,
 ) -> Iterator[Sighting]:
     """One sighting for each truck that passes, in the order in which they leave."""
-    pool = ThreadPoolExecutor(threads + 1)
+    pool = ThreadPoolExecutor(threads)
     pending: deque[Future[Sighting | None]] = deque()
     try:
         for track, after in _tracks(runner, frames, scene, pool):
