@@ -32,7 +32,7 @@ def claim(site):
 def abandon(site):
     let_time_pass(site)
     with site.database.write() as session:
-        return queue.recover_abandoned(session)
+        return [job.id for job in queue.recover_abandoned(session)]
 
 
 def stored(site, job):

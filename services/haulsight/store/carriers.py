@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
+from operator import itemgetter
 from typing import BinaryIO
 
 from sqlalchemy import ColumnElement, delete, exists, select, tuple_, update
@@ -17,7 +18,7 @@ from haulsight.store.classes import begin_catalog_change
 from haulsight.store.database import Database
 from haulsight.store.tables import CarrierRow, CensusImportRow, now
 
-BATCH = 10_000
+BATCH, SORTED_AT_ONCE = 10_000, 500_000
 # An import that is unfinished after this long was killed.
 ABANDONED = timedelta(hours=6)
 
@@ -54,7 +55,7 @@ def _store(database: Database, actor: str, carriers: Iterator[tuple[object, ...]
     insert = (sqlite if database.is_sqlite else postgresql).insert(CarrierRow)
     columns, count = ("import_id", "usdot", "name", "role", "cargo"), 0
     try:
-        while batch := list(islice(carriers, BATCH)):
+        for batch in _in_order(carriers):
             rows = [dict(zip(columns, (run.id, *carrier), strict=True)) for carrier in batch]
             with database.write() as session:
                 session.connection().execute(insert.on_conflict_do_nothing(), rows)
@@ -78,6 +79,13 @@ def _store(database: Database, actor: str, carriers: Iterator[tuple[object, ...]
     )
     _delete(database, CarrierRow.import_id.in_(killed))
     return count
+
+
+def _in_order(carriers: Iterator[tuple[object, ...]]) -> Iterator[list[tuple[object, ...]]]:
+    """The file is not sorted, and a batch of scattered numbers would rewrite the whole table."""
+    while run := sorted(islice(carriers, SORTED_AT_ONCE), key=itemgetter(0)):
+        yield from (run[start : start + BATCH] for start in range(0, len(run), BATCH))
+        run.clear()
 
 
 def _delete(database: Database, condition: ColumnElement[bool]) -> None:

@@ -10,7 +10,7 @@ from haulsight.inference.runner import Floats
 
 # Up to here an exact search takes under 3 ms, and needs no training.
 MOST_EXACT = 50_000
-PROBED_SHARE = 0.12
+PROBED_SHARE = 0.25
 TRAINING_ROWS_PER_LIST = 40
 # The coarse codes only shortlist. This many times the rows asked for are then compared in full.
 SHORTLIST = 6

@@ -24,7 +24,9 @@ class Lookup:
             owners = np.repeat(np.arange(len(padded), dtype=np.int32), self._lengths + 2)[:-2]
             codes = _trigrams("".join(padded))
             order = np.argsort(codes, kind="stable")
-            self._codes, self._owners = codes[order], owners[order]
+            distinct, starts = np.unique(codes[order], return_index=True)
+            runs = np.split(owners[order], starts[1:])
+            self._holders = dict(zip(distinct.tolist(), runs, strict=True))
 
     def alike(self, queries: Sequence[str]) -> Iterator[tuple[int, int]]:
         """The place of each query and of each spelling near it."""
@@ -37,10 +39,8 @@ class Lookup:
             yield from ((row, listed[column]) for _, column in near)
 
     def _shortlist(self, query: str) -> list[int]:
-        codes = _trigrams(f" {query} ")
-        starts, ends = np.searchsorted(self._codes, [codes, codes + 1])
-        rarest = sorted(zip(ends - starts, starts, ends, strict=True))
-        runs = [self._owners[start:end] for size, start, end in rarest if size][:RAREST_TRIGRAMS]
+        holders = (self._holders.get(code) for code in _trigrams(f" {query} ").tolist())
+        runs = sorted((run for run in holders if run is not None), key=len)[:RAREST_TRIGRAMS]
         # A trigram of "TRANSPORT" is in a tenth of all names, and tells none apart.
         runs = [run for run in runs[2:] if len(run) < MOST_COMPARED] + runs[:2]
         if not runs:

@@ -79,7 +79,7 @@ class NameMatcher:
         prominent = max(
             PROMINENT_OF_TALLEST * tallest, PROMINENT_OF_TRUCK * min(truck.width, truck.height)
         )
-        phrases = list(find_phrases(lines))
+        phrases = [phrase for phrase in find_phrases(lines) if not phrase.letters.isdigit()]
         weighed: defaultdict[Phrase, dict[str, float]] = defaultdict(dict)
         for phrase, spelling in self._alike(phrases):
             height = max(lines[index].box.height for index in phrase.lines)

@@ -31,8 +31,6 @@ def weigh(phrase: Phrase, spelling: Spelling, prominent: bool) -> float:
     certainty = sum(phrase.certainty) / len(phrase.certainty)
     if certainty < LEAST_CERTAINTY or not _fits_context(phrase, spelling, prominent):
         return 0
-    if phrase.letters.isdigit():
-        return 0
     if len(spelling.letters) <= SHORT_NAME:
         exact = phrase.letters == spelling.letters and len(phrase.letters) > 1
         return len(phrase.letters) if exact and certainty >= SHORT_NAME_CERTAINTY else 0
