@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # How long requests under way get to finish after SIGTERM.
 GRACE_S = 10
+# Longer than clients and proxies keep an idle connection, or one may be closed as it is reused.
+KEEP_ALIVE_S = 75
 
 
 def serve(
@@ -60,7 +62,12 @@ def run_service(listener: socket.socket, site: "Site", demo: bool = False) -> No
         sys.setswitchinterval(0.001)
         app = create_app(Parts(site, scheduler, runner, demo))
         config = uvicorn.Config(
-            app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=GRACE_S
+            app,
+            log_config=None,
+            access_log=False,
+            ws="none",
+            timeout_graceful_shutdown=GRACE_S,
+            timeout_keep_alive=KEEP_ALIVE_S,
         )
         logging.getLogger(__name__).info("listening on http://%s:%d", *listener.getsockname()[:2])
         gc.freeze()  # or each full collection walks every library's objects, mid-request
