@@ -2,7 +2,7 @@
 
 python -m benchmarks FRAMES CLIP --catalog DIR [--quick]
 
-Each part is a module that can also be run by itself. It takes about 40 minutes on 2 cores.
+Each part is a module that can also be run by itself.
 """
 
 import argparse
