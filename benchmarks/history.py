@@ -15,7 +15,7 @@ from haulsight.store.classes import all_classes
 from haulsight.store.database import Database
 from haulsight.store.sightings import commodity_columns
 from haulsight.store.tables import CameraRow, SightingRow, Table, TagRow, UnknownRow
-from haulsight.vision.text.words import fold, split_words
+from haulsight.vision.text.words import fold, lettering_key
 
 START, DAYS = int(datetime(2026, 1, 1, tzinfo=UTC).timestamp()), 365
 CAMERAS, PER_UPLOAD, KINDS = 20, 10, 4999
@@ -100,7 +100,7 @@ def _read(name: str, lettering: str, clues: Clues) -> dict[str, Any]:
     seen = {"logos": [logo] * bool(lettering), "body": {"type": clues.body, "confidence": 0.9}}
     view = {"box": box, "lines": [line] * bool(lettering), "marks": []}
     return {
-        "lettering": fold("".join(split_words(lettering))),
+        "lettering": fold(lettering_key(lettering)),
         "result": json.dumps(result | named | seen),
         "evidence": json.dumps({"folder": "0/", "views": [view]}),
     }

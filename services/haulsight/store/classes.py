@@ -57,10 +57,13 @@ def fetch_class(session: Session, class_id: int) -> LogoClassRow:
     return fetch(session, LogoClassRow, class_id, "logo class")
 
 
+def find_class(session: Session, name: str) -> LogoClassRow | None:
+    return session.scalar(select(LogoClassRow).filter_by(name_key=name_key(name)))
+
+
 def save_class(session: Session, actor: str, row: LogoClassRow, logo_class: LogoClass) -> None:
     """Create or change a class, after `begin_catalog_change`."""
-    same_name = LogoClassRow.name_key == name_key(logo_class.name)
-    other = session.scalar(select(LogoClassRow).where(same_name))
+    other = find_class(session, logo_class.name)
     if other and other is not row:
         raise ConflictError(f"Logo class {other.id} is already called {other.name!r}")
     before = as_class(row) if row.id else None

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from haulsight.catalog.classes import name_key
@@ -14,7 +13,7 @@ from haulsight.freight.companies import LogoClass
 from haulsight.inference.runner import Runner
 from haulsight.results import BodyResult, LogoResult, company_results
 from haulsight.store import audit, chores
-from haulsight.store.classes import as_class, begin_catalog_change
+from haulsight.store.classes import as_class, begin_catalog_change, find_class
 from haulsight.store.evidence import TRUCK, load_pixels
 from haulsight.store.galleries import add_picture, new_picture
 from haulsight.store.mappings import site_mapping
@@ -25,10 +24,10 @@ from haulsight.store.site import Site
 from haulsight.store.tables import GalleryPictureRow, LogoClassRow, SightingRow, now
 from haulsight.vision.body import Body
 from haulsight.vision.boxes import Box
-from haulsight.vision.branches import SAME_PLACE_IOU, lettering_key
+from haulsight.vision.branches import SAME_PLACE_IOU
 from haulsight.vision.sightings import Company, clues_of
 from haulsight.vision.text.spellings import spellings_of
-from haulsight.vision.text.words import LEGAL_FORMS, TRADE_WORDS
+from haulsight.vision.text.words import LEGAL_FORMS, TRADE_WORDS, lettering_key
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def review_sighting(
         before, result = row.result, as_result(row)
         names, mistaken = [each.name for each in result.companies], _mistaken(row, review)
         if review.company:
-            chosen = _class_called(session, review.company)
+            chosen = find_class(session, review.company)
             if chosen is None:
                 raise BadInputError(f"company: no logo class is called {review.company!r}")
             names.insert(0, chosen.name)
@@ -62,7 +61,7 @@ def review_sighting(
         result.logos = _corrected(row, result.logos, mistaken, names, review)
         if review.body:
             result.body = BodyResult(type=review.body, confidence=1)
-        classes = {name: _class_called(session, name) for name in names}
+        classes = {name: find_class(session, name) for name in names}
         if right and names and (owner := classes[names[0]]):
             add_picture(session, owner, right)
         row.result = result.model_dump(mode="json", exclude={"commodity"})
@@ -104,10 +103,6 @@ def reviewed_naming(session: Session, row: SightingRow) -> Naming:
     return Naming(row, result, replace(found, cargo=clues.cargo) if unchanged else found)
 
 
-def _class_called(session: Session, name: str) -> LogoClassRow | None:
-    return session.scalar(select(LogoClassRow).filter_by(name_key=name_key(name)))
-
-
 def _mistaken(row: SightingRow, review: Review) -> list[str]:
     """No company means that all were wrong. Another means that the first was, unless the one
     chosen was already named further down."""
@@ -142,7 +137,7 @@ def _pictures(
 def _learn_mistake(
     session: Session, name: str, logos: list[LogoResult], picture: GalleryPictureRow | None
 ) -> None:
-    stored = _class_called(session, name)
+    stored = find_class(session, name)
     if stored is None:
         return
     if picture:

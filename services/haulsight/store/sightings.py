@@ -19,7 +19,7 @@ from haulsight.store import chores
 from haulsight.store.cameras import in_zone
 from haulsight.store.evidence import Record, store_descriptors
 from haulsight.store.tables import CameraRow, JobRow, SightingRow, TagRow
-from haulsight.vision.text.words import fold, split_words
+from haulsight.vision.text.words import fold, lettering_key
 
 CLUES = TypeAdapter(Clues)
 
@@ -41,7 +41,7 @@ def add_sightings(
             camera=job.camera,
             passage_id=uuid4().hex,
             direction=record.result.direction,
-            lettering=fold("".join(word for text in lines for word in split_words(text))),
+            lettering=fold("".join(map(lettering_key, lines))),
             evidence=record.evidence,
         )
         _set_time(row, job.captured_at + timedelta(seconds=record.result.start_s or 0))

@@ -16,7 +16,7 @@ from haulsight.vision.logos.gallery import Likeness
 from haulsight.vision.sightings import Logo
 from haulsight.vision.text.names import TextMatch
 from haulsight.vision.text.spellings import telling_parts
-from haulsight.vision.text.words import fold, split_words
+from haulsight.vision.text.words import fold, lettering_key
 
 # The paper's rule: where the two branches overlap by more than this, they speak of one place.
 SAME_PLACE_IOU = 0.3
@@ -65,10 +65,6 @@ def text_matches(index: Index, evidence: Evidence) -> list[TextMatch]:
         for match in index.names.match(evidence.lines, evidence.box)
         if (match.companies[0], lettering_key(match.text)) not in refused
     ]
-
-
-def lettering_key(text: str) -> str:
-    return "".join(split_words(text))
 
 
 def from_text(match: TextMatch, name: str, evidence: Evidence) -> Logo:
@@ -122,8 +118,8 @@ def from_gallery(
         word = next((each for each in matches if _holds(mark, best, each)), None)
         if (
             word
-            and _adds_to(runner, index, mark, best, word)
             and best.confidence >= CONTENDER_CONFIDENCE
+            and _adds_to(runner, index, mark, best, word)
         ):
             return _from_likeness(best, mark)
         if not word:

@@ -15,7 +15,7 @@ from haulsight.vision.text.phrases import Phrase, Word, find_phrases
 from haulsight.vision.text.reading import Line
 from haulsight.vision.text.spellings import Spelling, spellings_of, sub_brands
 from haulsight.vision.text.weighing import weigh
-from haulsight.vision.text.words import LEGAL_FORMS, SHARED_BRANDS, fold, split_words
+from haulsight.vision.text.words import LEGAL_FORMS, SHARED_BRANDS, fold, lettering_key
 
 # A rival within this many letters of the best match makes the phrase ambiguous.
 CLEAR_LEAD = 1.0
@@ -69,7 +69,7 @@ class NameMatcher:
 
     def nearest(self, lines: Sequence[Line], count: int) -> dict[str, float]:
         """The companies spelt most like the lettering, from 0 to 1, however poor the likeness."""
-        letters = fold("".join(word for line in lines for word in split_words(line.text)))
+        letters = fold("".join(lettering_key(line.text) for line in lines))
         scorer = Levenshtein.normalized_similarity
         found = process.extract(letters, self._folded, scorer=scorer, limit=4 * count)
         return {self._spellings[index].company: score for _, score, index in reversed(found)}

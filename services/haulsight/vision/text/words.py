@@ -31,6 +31,10 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(plain(text))
 
 
+def lettering_key(text: str) -> str:
+    return "".join(split_words(text))
+
+
 def find_words(text: str) -> list[list[int]]:
     """For each word of a plain text, the places of its letters."""
     return [list(range(*match.span())) for match in _WORD.finditer(text)]
