@@ -1,6 +1,6 @@
 """A real tritonserver on the CPU, from NVIDIA's `nvidia-pytriton` wheel.
 
-That wheel has only the Python backend, so `onnxruntime_backend.py` stands in for the native one.
+That wheel has only the Python backend, so `openvino_backend.py` stands in for the native one.
 """
 
 import shutil
@@ -13,23 +13,27 @@ from scripts.stack.process import HOST, TOOLS, NotInstalledError, Server, answer
 
 # An environment of its own: with NumPy 2 this server reports ready and returns empty tensors.
 VENV = TOOLS / "triton"
-REQUIREMENTS = ("nvidia-pytriton==0.7.0", "numpy<2", "onnxruntime")
+REQUIREMENTS = ("nvidia-pytriton==0.7.0", "numpy<2", "openvino")
 INSTALLED = VENV / "installed"
 
 
 def install() -> None:
-    if INSTALLED.exists():
+    if _is_installed():
         return
     python = sys.executable if sys.version_info[:2] == (3, 11) else "python3.11"
     subprocess.run([python, "-m", "venv", "--clear", VENV], check=True)
     pip = [str(VENV / "bin/pip"), "install", "--quiet", "--no-compile"]
     subprocess.run([*pip, *REQUIREMENTS], check=True, stdout=sys.stderr)
-    INSTALLED.touch()
+    INSTALLED.write_text(" ".join(REQUIREMENTS))
+
+
+def _is_installed() -> bool:
+    return INSTALLED.exists() and INSTALLED.read_text() == " ".join(REQUIREMENTS)
 
 
 def triton(folder: Path, haulsight: list[str], metrics_port: int) -> Server:
     """Serves the repository that `haulsight models repository` writes, with its CPU configs."""
-    if not INSTALLED.exists():
+    if not _is_installed():
         raise NotInstalledError("tritonserver")
     packages = VENV / "lib/python3.11/site-packages"
     home, backends, models = (
@@ -42,10 +46,8 @@ def triton(folder: Path, haulsight: list[str], metrics_port: int) -> Server:
         home / "python_backend_stubs/3.11/triton_python_backend_stub", backends / "python"
     )
     Path(stub).chmod(0o755)
-    (backends / "onnxruntime").mkdir()
-    shutil.copy(
-        Path(__file__).with_name("onnxruntime_backend.py"), backends / "onnxruntime/model.py"
-    )
+    (backends / "openvino").mkdir()
+    shutil.copy(Path(__file__).with_name("openvino_backend.py"), backends / "openvino/model.py")
     subprocess.run([*haulsight, "models", "repository", models], check=True, stdout=sys.stderr)
 
     ask = "import sysconfig; print(sysconfig.get_config_var('LIBDIR'))"
@@ -66,7 +68,6 @@ def triton(folder: Path, haulsight: list[str], metrics_port: int) -> Server:
             "PATH": f"{VENV / 'bin'}:/usr/bin:/bin",
             "LD_LIBRARY_PATH": f"{packages / 'nvidia_pytriton.libs'}:{python_libraries}",
             "PYTHONPATH": "",
-            "ORT_DISABLE_TELEMETRY": "1",
         },
         stop_signal=signal.SIGINT,
     )

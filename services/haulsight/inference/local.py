@@ -66,9 +66,9 @@ def _openvino_session(path: Path, compiled_dir: Path, threads: int) -> Session:
     sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
     import openvino
 
-    # One stream per calling thread, each on one core, beats all cores on one picture.
+    # Two cores on a picture get as much done as one each on two, and halve a lone frame's wait.
     settings = {
-        "NUM_STREAMS": threads,
+        "NUM_STREAMS": max(1, threads // 2),
         "INFERENCE_NUM_THREADS": threads,
         "ENABLE_CPU_PINNING": False,
         "CACHE_DIR": str(compiled_dir),

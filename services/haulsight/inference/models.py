@@ -54,12 +54,13 @@ class Model:
     """A network with one input, uint8 RGB of shape (batch, height, width, 3), and one output."""
 
     name: str
-    version: int  # raised whenever the graph changes, which retires cached files and descriptors
+    version: int  # raised whenever the outputs change, which retires cached files and descriptors
     source: HubWeights | PackagedGraph | OwnGraph
     licence: str
     sizes: tuple[tuple[int, int], ...]  # every (height, width) sent: few, so that requests batch
     output_shape: tuple[int, ...]  # without the batch; -1 follows the input size
-    max_batch: int
+    max_batch: int  # what a GPU may join, across requests
+    per_request: int = 1
     cpu_precision: Precision = "fp32"
 
     @property
@@ -132,6 +133,7 @@ TEXT_READER = Model(
     sizes=((48, 160), (48, 320)),
     output_shape=(-1, 1 + len(ALPHABET)),
     max_batch=64,
+    per_request=24,
 )
 
 MARK_FINDER = Model(

@@ -16,7 +16,7 @@ class Runner(Protocol):
     """Safe to call from many threads at once."""
 
     def run(self, model: Model, pixels: NDArray[np.uint8]) -> Floats:
-        """Execute one batch of at most `model.max_batch` pictures of one of the model's sizes."""
+        """Execute one batch of at most `model.per_request` pictures of one of the model's sizes."""
 
     def prepare(self, model: Model) -> None:
         """Have the model ready to run, or raise UnavailableError."""
@@ -31,8 +31,8 @@ def run_batched(
         by_size[picture.shape].append(index)
     outputs: dict[int, Floats] = {}
     for indices in by_size.values():
-        for start in range(0, len(indices), model.max_batch):
-            batch = indices[start : start + model.max_batch]
+        for start in range(0, len(indices), model.per_request):
+            batch = indices[start : start + model.per_request]
             results = runner.run(model, np.stack([pictures[index] for index in batch]))
             outputs.update(zip(batch, results, strict=True))
     return [outputs[index] for index in range(len(pictures))]

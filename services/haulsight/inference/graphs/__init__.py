@@ -30,4 +30,7 @@ def convert_graph(model: models.Model, fp32: Path, precision: models.Precision) 
     else:
         with np.load(model.ranges_file) as ranges:
             to_int8(proto, dict(ranges))
+        # With every shape known, OpenVINO starts in half the time and runs faster.
+        for tensor in (*proto.graph.input, *proto.graph.output):
+            tensor.type.tensor_type.shape.dim[0].dim_value = model.per_request
     return proto

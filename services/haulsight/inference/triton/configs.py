@@ -14,24 +14,28 @@ GPU_FILE, CPU_FILE = "model.onnx", "cpu.onnx"
 _TEMPLATE = """\
 # Written by `haulsight models configs` from the model table.
 name: "{name}"
+input {{ name: "{input}" data_type: TYPE_UINT8 dims: {input_shape} }}
+output {{ name: "{output}" data_type: TYPE_FP32 dims: {output_shape} }}
+"""
+
+_GPU = """\
 backend: "onnxruntime"
 default_model_filename: "{file}"
 max_batch_size: {max_batch}
-input {{ name: "{input}" data_type: TYPE_UINT8 dims: [{height}, {width}, 3] }}
-output {{ name: "{output}" data_type: TYPE_FP32 dims: {output_shape} }}
-instance_group {{ kind: {kind} count: 2 }}
-{tuning}
+instance_group {{ kind: KIND_GPU count: 2 }}
+dynamic_batching {{ max_queue_delay_microseconds: 1000 }}
+# An exhaustive search would stall the first request of every new batch size.
+parameters {{ key: "cudnn_conv_algo_search" value {{ string_value: "1" }} }}
 """
 
-# A GPU earns back a short wait for a fuller batch.
-_GPU_TUNING = """\
-dynamic_batching { max_queue_delay_microseconds: 1000 }
-# An exhaustive search would stall the first request of every new batch size.
-parameters { key: "cudnn_conv_algo_search" value { string_value: "1" } }"""
-
-# A CPU gains nothing from batches, so each instance takes a request of its own.
-_CPU_TUNING = """\
-parameters { key: "session.intra_op.allow_spinning" value { string_value: "0" } }"""
+_CPU = """\
+backend: "openvino"
+default_model_filename: "{file}"
+# This backend takes only full batches, so the number of pictures is one of the dims.
+max_batch_size: 0
+instance_group {{ kind: KIND_CPU count: 2 }}
+parameters {{ key: "NUM_STREAMS" value {{ string_value: "2" }} }}
+"""
 
 _WARM_UP = """\
 model_warmup {{
@@ -39,7 +43,7 @@ model_warmup {{
   batch_size: {batch}
   inputs {{
     key: "{input}"
-    value {{ data_type: TYPE_UINT8 dims: [{height}, {width}, 3] zero_data: true }}
+    value {{ data_type: TYPE_UINT8 dims: {shape} zero_data: true }}
   }}
 }}
 """
@@ -54,21 +58,29 @@ def configs() -> Iterator[tuple[Path, str]]:
     for model in MODELS:
         for size in model.sizes:
             folder = Path(triton_name(model, size))
-            yield folder / "config.pbtxt", _config(model, size, gpu=True)
-            yield folder / "configs/cpu.pbtxt", _config(model, size, gpu=False)
+            yield folder / "config.pbtxt", _gpu_config(model, size)
+            yield folder / "configs/cpu.pbtxt", _cpu_config(model, size)
 
 
-def _config(model: Model, size: tuple[int, int], gpu: bool) -> str:
-    tensor = {"input": INPUT, "height": size[0], "width": size[1]}
-    text = _TEMPLATE.format(
-        **tensor,
+def _gpu_config(model: Model, size: tuple[int, int]) -> str:
+    text = _tensors(model, size) + _GPU.format(file=GPU_FILE, max_batch=model.max_batch)
+    return text + _warm_up(1, *size) + _warm_up(model.max_batch, *size)
+
+
+def _cpu_config(model: Model, size: tuple[int, int]) -> str:
+    pictures = 1 if model.per_request == 1 else -1
+    return _tensors(model, size, pictures) + _CPU.format(file=CPU_FILE) + _warm_up(1, 1, *size)
+
+
+def _tensors(model: Model, size: tuple[int, int], *pictures: int) -> str:
+    return _TEMPLATE.format(
         name=triton_name(model, size),
-        file=GPU_FILE if gpu else CPU_FILE,
-        max_batch=model.max_batch,
+        input=INPUT,
+        input_shape=[*pictures, *size, 3],
         output=OUTPUT,
-        output_shape=list(model.output_shape),
-        kind="KIND_GPU" if gpu else "KIND_CPU",
-        tuning=_GPU_TUNING if gpu else _CPU_TUNING,
+        output_shape=[*pictures, *model.output_shape],
     )
-    batches = (1, model.max_batch) if gpu else (1,)
-    return text + "".join(_WARM_UP.format(**tensor, batch=batch) for batch in batches)
+
+
+def _warm_up(batch: int, *shape: int) -> str:
+    return _WARM_UP.format(input=INPUT, batch=batch, shape=[*shape, 3])
