@@ -68,7 +68,11 @@ def test_a_caption_across_a_truck_does_not_name_it(passages):
 
 @pytest.mark.parametrize(
     ("name", "length", "order", "direction"),
-    [("Southeastern Freight Lines", 1400, 1, "right"), ("Heartland Express", 1500, -1, "left")],
+    [
+        ("Southeastern Freight Lines", 1400, 1, "right"),
+        ("Heartland Express", 1500, -1, "left"),
+        ("Heartland Express", 1450, -1, "left"),
+    ],
 )
 def test_a_name_longer_than_the_frame_is_joined(
     passages, starter_index, name, length, order, direction

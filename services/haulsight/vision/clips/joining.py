@@ -26,7 +26,9 @@ def join_views(views: Sequence[tuple[View, Evidence]], frame: Box) -> Evidence |
     joined: list[Line] = []
     unfinished: list[Line] = []
     # From the truck's left end to its right, whichever way it went.
-    for _, evidence in sorted(views, key=lambda each: -each[0].travel[0]):
+    in_time = sorted(views, key=lambda each: each[0].time)
+    went_right = in_time[-1][0].travel[0] > in_time[0][0].travel[0]
+    for _, evidence in reversed(in_time) if went_right else in_time:
         for piece in _pieces(evidence, frame):
             line = piece.line
             for start in unfinished if piece.cut_left else ():

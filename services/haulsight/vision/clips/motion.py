@@ -61,6 +61,7 @@ class Flow:
         self._field = finder.calc(before, after, np.empty(0))
         self._changed = changed(before, after)
         self._scale = before.shape[1] / frame.width
+        self._pan = float(np.median(self._field[::6, ::6, 0]))
 
     def step(self, box: Box) -> Step:
         small = box.scale(self._scale)
@@ -77,9 +78,6 @@ class Flow:
             np.clip((offsets * (shifts - shift)).sum() / ((offsets**2).sum() + 1), -0.1, 0.1)
         )
         x, y = ((shift + growth * (small.centre - middle)) / self._scale).tolist()
-        return Step(x, y, growth, x - self._pan(small) / self._scale)
-
-    def _pan(self, vehicle: Box) -> float:
-        if vehicle.area > 0.3 * self._changed.size:
-            return 0
-        return float(np.median(self._field[::6, ::6, 0]))
+        # A vehicle that fills much of the frame would itself be taken for the pan.
+        pan = 0 if small.area > 0.3 * self._changed.size else self._pan
+        return Step(x, y, growth, x - pan / self._scale)

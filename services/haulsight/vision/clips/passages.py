@@ -12,6 +12,7 @@ from haulsight.vision.clips.joining import join_views, without_stubs
 from haulsight.vision.clips.overlays import without_overlays
 from haulsight.vision.clips.sampling import Sample
 from haulsight.vision.clips.track import Track, View
+from haulsight.vision.clips.tracking import LONGEST_HIDDEN_S
 from haulsight.vision.evidence import Evidence, gather_evidence
 from haulsight.vision.fusion import name_logos
 from haulsight.vision.index import Index
@@ -32,7 +33,8 @@ MOST_FIXES_OF_A_PIECE = 3
 LONE_FIX_AREA = 0.1
 # Over many frames most cars get one high score. A truck's two best average more than this.
 TRACK_SCORE = 0.87
-LEAST_FREIGHT_SHARE = 0.5
+# How sure the describer must be of a truck or van. A small one may well be a pickup or a 4x4.
+LARGE_FREIGHT_SHARE, SMALL_FREIGHT_SHARE = 0.5, 0.75
 # A car or a bus this large is read anyway, and counts if it names a fleet.
 PROMINENT_AREA = 0.1
 # A name this sure ends the reading.
@@ -60,6 +62,10 @@ def is_passage(track: Track) -> bool:
     score = fmean(sorted(fix.score for fix in track.fixes)[-2:])
     if score < (TRUCK_SCORE if largest >= PROMINENT_AREA else TRACK_SCORE) or height < LEAST_HEIGHT:
         return False
+    # A far truck that is coming nearer does not vanish where it stands: another track has it.
+    stayed = boxes[0].nesting(boxes[-1]) > 0 and boxes[-1].area > boxes[0].area
+    if height < CLEAR_HEIGHT and stayed and track.missed_s > LONGEST_HIDDEN_S:
+        return False
     needed = 1 if largest >= LONE_FIX_AREA or track.stood else 2 if height >= CLEAR_HEIGHT else 3
     return len(boxes) >= needed
 
@@ -70,8 +76,9 @@ def sight(
     """None if the track turns out to be a car, a bus or scenery."""
     best = track.portrait
     descriptor = describe_truck(runner, scene.masked(best.sample.frame.pixels()), best.box)
-    freight = freight_share(descriptor) >= LEAST_FREIGHT_SHARE
-    if not freight and best.box.area < PROMINENT_AREA * track.frame.area:
+    large = best.box.area >= PROMINENT_AREA * track.frame.area
+    freight = freight_share(descriptor) >= (LARGE_FREIGHT_SHARE if large else SMALL_FREIGHT_SHARE)
+    if not freight and not large:
         return None
     readings = _read(runner, index, scene, track, [track.before or after, after])
     # The view in which the name shows best stands for the passage.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from haulsight.inference.runner import Floats
 from haulsight.vision.boxes import Box
-from haulsight.vision.clips.motion import Step, changed
+from haulsight.vision.clips.motion import Step, changed, largest_mover
 from haulsight.vision.clips.sampling import FAR_EVERY_S, Sample
 from haulsight.vision.sightings import Fix
 
@@ -18,8 +18,7 @@ LONGEST_BLOCKING_S = 20
 # Two views differ if the truck has moved by this share of its size, or this long has passed.
 VIEW_SPACING = 0.3
 VIEW_SPACING_S = 1.0
-# Flow falls short on a plain or ribbed side, so a long trailer's views lean more on time.
-LONG_SPACING_S = 0.3
+LONG_SPACING_S = 0.25
 # A box this near the frame's side, as a share of its width, may go on beyond it.
 EDGE = 0.02
 NEAR_HEIGHT = 0.25
@@ -34,6 +33,10 @@ class View:
     travel: tuple[float, float]  # how far the vehicle had moved in the frame by then
     quality: float
     hidden: tuple[Box, ...]  # the vehicles in front of it
+
+    @property
+    def time(self) -> float:
+        return self.sample.frame.time
 
 
 class Track:
@@ -117,7 +120,6 @@ class Track:
         return last.box.shift(round(x), round(y)).clip(self.frame)
 
     def offer_view(self, sample: Sample, hidden: tuple[Box, ...]) -> None:
-        """Keep the frame if it is among the best few that differ from each other."""
         box = self.box
         whole = self.is_long or not any(self._cut(box))
         clear = 1 - max((box.share_in(other) for other in hidden), default=0) / 2
@@ -135,21 +137,38 @@ class Track:
             self.portrait = view
         if box.area >= self.fixes[-1].box.area / 2:
             self.seen_until = sample.frame.time
-        rivals = [other for other in self.views if self._alike(view, other)]
-        # A long trailer's views must not creep along it, or its first pieces would be lost.
-        if box.area and all(
-            view.quality > other.quality * (1.3 if self.is_long else 1) for other in rivals
-        ):
-            views = [view, *(other for other in self.views if other not in rivals)]
-            views.sort(key=lambda each: -each.quality)
-            self.views = views[: MOST_VIEWS_OF_LONG if self.is_long else MOST_VIEWS]
-
-    def _alike(self, first: View, second: View) -> bool:
-        moved = math.dist(first.travel, second.travel) / max(first.box.width, first.box.height, 1)
-        waited = abs(first.sample.frame.time - second.sample.frame.time)
-        spacing_s = LONG_SPACING_S if self.is_long else VIEW_SPACING_S
-        return moved < VIEW_SPACING and (waited < spacing_s or moved < VIEW_SPACING / 6)
+        if box.area:
+            self.views = _spread(self.views, view) if self.is_long else _best(self.views, view)
 
     def _cut(self, box: Box) -> tuple[bool, bool]:
         margin = EDGE * self.frame.width
         return box.x1 <= margin, box.x2 >= self.frame.width - margin
+
+
+def _best(views: list[View], new: View) -> list[View]:
+    """The best few that differ from each other."""
+    rivals = [other for other in views if _alike(new, other)]
+    if any(other.quality >= new.quality for other in rivals):
+        return views
+    kept = [new, *(other for other in views if other not in rivals)]
+    return sorted(kept, key=lambda each: -each.quality)[:MOST_VIEWS]
+
+
+def _alike(first: View, second: View) -> bool:
+    moved = math.dist(first.travel, second.travel) / max(first.box.width, first.box.height, 1)
+    waited = abs(first.time - second.time)
+    return moved < VIEW_SPACING and (waited < VIEW_SPACING_S or moved < VIEW_SPACING / 6)
+
+
+def _spread(views: list[View], new: View) -> list[View]:
+    """Views from end to end of a long trailer. Flow fails on its plain side, so they go by time."""
+    kept = sorted(views, key=lambda each: each.time)
+    if kept and (
+        new.time - kept[-1].time < LONG_SPACING_S
+        or not largest_mover(kept[-1].sample.grey, new.sample.grey)
+    ):
+        return views
+    kept.append(new)
+    if len(kept) > MOST_VIEWS_OF_LONG:
+        del kept[min(range(1, len(kept) - 1), key=lambda at: kept[at + 1].time - kept[at - 1].time)]
+    return sorted(kept, key=lambda each: -each.quality)

@@ -12,7 +12,7 @@ from haulsight.inference.runner import Floats
 from haulsight.vision.boxes import Box
 from haulsight.vision.clips.motion import Flow
 from haulsight.vision.clips.sampling import FAR_EVERY_S, Sample
-from haulsight.vision.clips.track import Track
+from haulsight.vision.clips.track import LONG_SHARE, Track
 
 LEAST_FIT = 0.25
 # A vehicle may be hidden this long. Only time in which the detector ran counts, so a truck that
@@ -20,11 +20,14 @@ LEAST_FIT = 0.25
 LONGEST_HIDDEN_S = 3.0
 # Having been missed, a vehicle must also look like itself to be taken up again.
 SAME_LOOK = 0.75
-# Weaker detections carry a track on, but do not start one.
+# Weaker detections carry a track on. They start one only if they span the frame, since a wall of
+# trailer never scores well.
 STARTING_SCORE = 0.6
 # The detector sometimes splits a truck in two. A piece nests this far in the whole, and is about
 # as tall.
 PART_NESTING, PART_HEIGHT = 0.6, 0.55
+# Its wheels are at the same level, to within this share of the height.
+SAME_GROUND = 0.2
 RECENT_FIXES = 30
 RECEDED, REGROWN, FAR_HEIGHT = 0.45, 1.35, 0.15
 
@@ -72,17 +75,18 @@ class Tracker:
                 spare.remove(detection)
                 track.confirm(sample, detection.box, detection.score, detection.look)
         missed = [track for track in missed if not track.blocks_view(sample)]
+        seen = [track for track in self.tracks if track not in missed]
         for track in missed:
-            others = (
-                other
-                for other in self.tracks
-                if other not in missed and len(other.fixes) >= len(track.fixes)
-            )
             if not track.missed_s:
+                others = (other for other in seen if len(other.fixes) >= len(track.fixes))
                 track.absorbed = any(_is_part(track.box, other.box) for other in others)
+            if track.missed_s and (whole := _whole_of(track, seen)):
+                whole.seen_from = min(whole.seen_from, track.seen_from)
+                self.tracks.remove(track)
             track.missed_s += min(time - self._lately[-1].frame.time, FAR_EVERY_S) or 0.01
         for each in spare:
-            if each.score >= STARTING_SCORE and not any(
+            wall = each.box.width >= LONG_SHARE * sample.frame.width
+            if (wall or each.score >= STARTING_SCORE) and not any(
                 _is_part(each.box, box) for box in expected
             ):
                 self.tracks.append(Track(sample, each.box, each.score, each.look, self._lately))
@@ -91,6 +95,22 @@ class Tracker:
 
 def _is_part(box: Box, other: Box) -> bool:
     return box.share_in(other) >= PART_NESTING and _ratio(box.height, other.height) >= PART_HEIGHT
+
+
+def _whole_of(track: Track, seen: Sequence[Track]) -> Track | None:
+    """The truck of which a track that keeps being missed was only the tractor or a trailer."""
+    wholes = (
+        other
+        for other in seen
+        if _is_part(track.box, other.box)
+        and abs(track.box.y2 - other.box.y2) < SAME_GROUND * other.box.height
+        and track.look @ other.look >= SAME_LOOK
+    )
+    return (
+        None
+        if track.is_long or track.box.height < FAR_HEIGHT * track.frame.height
+        else next(wholes, None)
+    )
 
 
 def _fit(track: Track, detection: Detection, time: float) -> float:
