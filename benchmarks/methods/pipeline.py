@@ -27,10 +27,14 @@ CHANGES: dict[str, dict[str, object]] = {
         "evidence.PLAIN_SALIENCE": -1,
         "branches.LEAST_SALIENCE": 0.3,
     },
-    "no closer read": {"evidence.CLOSER_SALIENCE": 2},
+    "no closer read": {"lettering.MOST_CLOSER": 0},
+    "no second readings": {
+        "lettering.MOST_TRIMMED": 0,
+        "lettering.with_runners_up": lambda best, _readings: best,
+    },
     "no second choices": {"text.weighing.RUNNER_UP_SHARE": 1},
     "no voting between marks": {"branches.VOTE_SHARE": 0},
-    "no lifting of shadows": {"evidence.brighten": lambda view: view},
+    "no lifting of shadows": {"surface.brighten": lambda view: view},
     "full read of plain trucks": {"evidence.PLAIN_SALIENCE": -1},
 }
 

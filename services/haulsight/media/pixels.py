@@ -9,6 +9,8 @@ Pixels = NDArray[np.uint8]
 
 # A picture is dark if 70% of it is below this grey.
 DARK_LEVEL = 110
+# A contrast stretch saturates this share of the pixels at each end.
+CLIPPED_PERCENT = 1
 
 cv2.setNumThreads(1)  # the cores are already shared out by frame
 
@@ -50,3 +52,10 @@ def brighten(pixels: Pixels) -> Pixels:
         return pixels
     gamma = np.log(DARK_LEVEL / 255) / np.log(level / 255)
     return np.asarray(cv2.LUT(pixels, (255 * np.linspace(0, 1, 256) ** gamma).astype(np.uint8)))
+
+
+def stretch_contrast(pixels: Pixels) -> Pixels:
+    step = 1 + max(pixels.shape) // 64
+    low, high = np.percentile(pixels[::step, ::step], [CLIPPED_PERCENT, 100 - CLIPPED_PERCENT])
+    levels = (np.arange(256) - low) * 255 / max(high - low, 50)
+    return np.asarray(cv2.LUT(pixels, levels.clip(0, 255).astype(np.uint8)))

@@ -5,32 +5,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from haulsight.inference.runner import Floats, Runner
-from haulsight.media.pixels import Pixels, brighten
+from haulsight.media.pixels import Pixels
 from haulsight.vision.boxes import Box
-from haulsight.vision.identifiers.completing import complete_numbers
-from haulsight.vision.identifiers.placards import labelled
+from haulsight.vision.lettering import read_lettering
 from haulsight.vision.logos.descriptors import describe
 from haulsight.vision.logos.finder import Region, find_regions
-from haulsight.vision.text.closer import CLOSE_PIXELS, read_closer, with_better
-from haulsight.vision.text.lines import find_lines
-from haulsight.vision.text.reading import Line, bounds, read_lines
+from haulsight.vision.surface import Surface
+from haulsight.vision.text.closer import CLOSE_PIXELS
+from haulsight.vision.text.reading import LEAST_CONFIDENCE, Line
+from haulsight.vision.text.rivals import with_better
 
-# The detector's box often shaves a trailer's roof, so the view reaches a little beyond it.
-MARGIN_OF_WIDTH, MARGIN_OF_HEIGHT = 0.04, 0.1
-LEAST_SHARE_ON_TRUCK = 0.7
-GRID_CELLS = 12
 # Nothing on a truck this small can be read or told apart.
 SMALLEST_SIDE = 24
 # A truck of this many pixels may show a legible USDOT number, which the usual effort would miss.
 DETAILED_AREA = 900_000
-LEAST_LINE_CONFIDENCE = 0.6
 # As shares of the truck's area and height.
 LARGEST_MARK, WHEEL_HEIGHT = 0.5, 0.22
 LOW_SALIENCE = 0.6
 # A truck with nothing this likely on it gets only a glance from the text detector.
 PLAIN_SALIENCE = 0.42
-# A likely mark is read again from closer, unless its lettering was read this surely.
-CLOSER_SALIENCE, LEGIBLE = 0.4, 0.95
 
 # A camera's caption gives itself away by its clock or date.
 _CAPTION = re.compile(
@@ -44,11 +37,10 @@ class Effort:
     mark_pixels: int  # the same for the mark finder
     lines: int
     marks: int
-    closer_reads: int
 
 
-TRUCK_EFFORT = Effort(text_pixels=200_000, mark_pixels=150_000, lines=10, marks=5, closer_reads=2)
-FULL_EFFORT = Effort(text_pixels=600_000, mark_pixels=300_000, lines=24, marks=8, closer_reads=2)
+TRUCK_EFFORT = Effort(text_pixels=200_000, mark_pixels=150_000, lines=10, marks=5)
+FULL_EFFORT = Effort(text_pixels=600_000, mark_pixels=300_000, lines=24, marks=8)
 
 
 @dataclass(eq=False)
@@ -74,8 +66,8 @@ class Evidence:
     exhaustive: bool = False  # whether every mark is worth a descriptor
 
     def lettering_in(self, box: Box) -> str:
-        legible = (line for line in self.lines if line.confidence >= LEAST_LINE_CONFIDENCE)
-        inside = (line for line in legible if line.box.share_in(box) > 0.6)
+        legible = (line for line in self.lines if line.confidence >= LEAST_CONFIDENCE)
+        inside = with_better([], (line for line in legible if line.box.share_in(box) > 0.6))
         return " ".join(line.text for line in sorted(inside, key=lambda line: line.box.y1))
 
 
@@ -90,34 +82,14 @@ def gather_evidence(
     if min(truck.width, truck.height) < SMALLEST_SIDE:
         return Evidence(truck)
     effort = effort or (FULL_EFFORT if truck.area > DETAILED_AREA else TRUCK_EFFORT)
-    body = _snapped(truck)
-    area = body.grow(MARGIN_OF_WIDTH * body.width, MARGIN_OF_HEIGHT * body.height)
-    area = area.clip(Box.of(frame))
-    view = brighten(area.crop(frame))
-
-    def placed(box: Box) -> Box:
-        return box.clip(Box.of(view)).shift(area.x1, area.y1)
-
-    def on_truck(box: Box) -> bool:
-        inside = placed(box).share_in(truck) >= LEAST_SHARE_ON_TRUCK
-        return inside and all(placed(box).share_in(other) < 0.5 for other in hidden)
-
-    regions = find_regions(runner, view, effort.mark_pixels)
-    plain = effort is TRUCK_EFFORT and all(each.salience < PLAIN_SALIENCE for each in regions)
+    surface = Surface(frame, truck, hidden)
+    regions = find_regions(runner, surface.pixels, effort.mark_pixels)
+    if effort is TRUCK_EFFORT and all(each.salience < PLAIN_SALIENCE for each in regions):
+        effort = replace(effort, text_pixels=CLOSE_PIXELS)
     if truck != Box.of(frame):
-        regions = _on_bodywork(regions, truck.shift(-area.x1, -area.y1))
-    regions = [each for each in regions if on_truck(each.box)]
-    found = find_lines(runner, view, CLOSE_PIXELS if plain else effort.text_pixels)
-    outlines = [corners for corners in found if on_truck(bounds(corners))][: effort.lines]
-    lines = [line for line in read_lines(runner, view, outlines) if line.text.strip()]
-    for region in regions[: effort.closer_reads]:
-        if region.salience >= CLOSER_SALIENCE and not _is_read(region, lines):
-            margin = 0.3 * region.box.height
-            closer = read_closer(
-                runner, view, region.box.grow(margin + region.box.width / 5, margin)
-            )
-            lines = with_better(lines, [line for line in closer if on_truck(line.box)])
-    lines = [labelled(line, view) for line in lines + complete_numbers(runner, view, lines)]
+        regions = _on_bodywork(regions, surface.truck)
+    regions = [each for each in regions if surface.holds(each.box)]
+    lines = read_lettering(runner, surface, regions, effort.text_pixels, effort.lines)
     captions = [line.box for line in lines if _CAPTION.search(line.text)]
 
     def painted(box: Box) -> bool:
@@ -126,9 +98,11 @@ def gather_evidence(
     regions = [_with_its_lettering(each, lines) for each in regions]
     return Evidence(
         truck,
-        tuple(replace(line, box=placed(line.box)) for line in lines if painted(line.box)),
+        tuple(replace(line, box=surface.in_frame(line.box)) for line in lines if painted(line.box)),
         tuple(
-            Mark(placed(each.box), each.salience, each.box.crop(view).copy().view)
+            Mark(
+                surface.in_frame(each.box), each.salience, each.box.crop(surface.pixels).copy().view
+            )
             for each in regions[: effort.marks]
             if painted(each.box)
         ),
@@ -153,17 +127,6 @@ def _with_its_lettering(region: Region, lines: Sequence[Line]) -> Region:
         line.box for line in lines if len(line.text) > 2 and line.box.share_in(region.box) > 0.6
     )
     return replace(region, box=Box.around([region.box, *inside]))
-
-
-def _is_read(region: Region, lines: Sequence[Line]) -> bool:
-    inside = [line for line in lines if line.box.nesting(region.box) > 0.5 and len(line.text) > 2]
-    return bool(inside) and max(inside, key=lambda line: line.box.area).confidence >= LEGIBLE
-
-
-def _snapped(box: Box) -> Box:
-    """On a coarse grid, so that the pixel by which runtimes differ does not change a reading."""
-    steps = [2 ** max(1, (side // GRID_CELLS).bit_length() - 1) for side in (box.width, box.height)]
-    return Box(*(step * round(edge / step) for edge, step in zip(box, steps * 2, strict=True)))
 
 
 def _same_row(box: Box, caption: Box) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from haulsight.freight.companies import Role
 from haulsight.inference.runner import Runner
 from haulsight.vision import branches
-from haulsight.vision.evidence import LEAST_LINE_CONFIDENCE, Evidence
+from haulsight.vision.evidence import Evidence
 from haulsight.vision.index import Index
 from haulsight.vision.sightings import Logo
 from haulsight.vision.text.names import TextMatch
+from haulsight.vision.text.reading import LEAST_CONFIDENCE
 from haulsight.vision.tuning import Tree
 
 # Unnamed marks score below every named one.
@@ -76,7 +77,7 @@ def _unnamed(evidence: Evidence, named: Sequence[Logo]) -> list[Logo]:
         text, score = evidence.lettering_in(mark.box) or None, UNNAMED_CEILING * mark.salience
         candidates.append(Logo(None, mark.box, score, "both" if text else "image", text))
     for line in evidence.lines:
-        if line.confidence >= LEAST_LINE_CONFIDENCE and any(map(str.isalpha, line.text)):
+        if line.confidence >= LEAST_CONFIDENCE and any(map(str.isalpha, line.text)):
             score = UNNAMED_CEILING * 0.2 * line.confidence
             candidates.append(Logo(None, line.box, score, "text", line.text))
     kept = list(named)

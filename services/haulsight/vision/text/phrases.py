@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from haulsight.vision.boxes import Box
 from haulsight.vision.text.reading import Line
+from haulsight.vision.text.rivals import SAME_PLACE
 from haulsight.vision.text.words import LEGAL_FORMS, TRADE_WORDS, find_hosts, find_words, plain
 
 MOST_WORDS = 8
@@ -113,7 +114,7 @@ def _spans(rows: list[tuple[Word, ...]], next_rows: list[tuple[Word, ...]]) -> I
 def _runs_on(first: Box, second: Box) -> bool:
     """Whether a reader's eye would go from one line straight to the other."""
     shorter, taller = sorted((first.height, second.height))
-    if taller > 5 * shorter:
+    if taller > 5 * shorter or first.nesting(second) > SAME_PLACE:
         return False
     shared = first.clip(second)
     if shared.height > 0.6 * shorter and shared.width < 0.5 * min(first.width, second.width):

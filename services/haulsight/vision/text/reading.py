@@ -8,7 +8,7 @@ import numpy as np
 
 from haulsight.inference.models import ALPHABET, TEXT_READER
 from haulsight.inference.runner import Floats, Runner, run_batched
-from haulsight.media.pixels import Pixels, pad, resize
+from haulsight.media.pixels import Pixels, pad, resize, stretch_contrast
 from haulsight.vision.boxes import Box
 from haulsight.vision.text.lines import line_size
 from haulsight.vision.text.words import plain
@@ -18,6 +18,8 @@ MOST_WIDENING = 1.6
 # A line may be squeezed this far to fit the cheaper, narrower input.
 MOST_SQUEEZE = 0.8
 LEAST_RUNNER_UP = 0.03
+# Below the first a line is more guess than reading. Above the second a further look adds nothing.
+LEAST_CONFIDENCE, LEGIBLE = 0.6, 0.95
 
 _LETTERS = np.array([plain(character) for character in ALPHABET])
 
@@ -38,9 +40,13 @@ class Line:
         return sum(self.certainty) / (len(self.certainty) or 1)
 
 
-def read_lines(runner: Runner, frame: Pixels, outlines: Sequence[Floats]) -> list[Line]:
+def read_lines(
+    runner: Runner, frame: Pixels, outlines: Sequence[Floats], stretched: bool = False
+) -> list[Line]:
     """One line for each outline. Its text is empty if nothing could be read."""
-    lattices = run_batched(runner, TEXT_READER, [_strip(frame, corners) for corners in outlines])
+    cuts = (_levelled(frame, corners) for corners in outlines)
+    strips = [_fitted(stretch_contrast(cut) if stretched else cut) for cut in cuts]
+    lattices = run_batched(runner, TEXT_READER, strips)
     return [
         Line(bounds(corners).clip(Box.of(frame)), *_decode(lattice))
         for corners, lattice in zip(outlines, lattices, strict=True)
@@ -55,20 +61,23 @@ def corners_of(box: Box) -> Floats:
     return np.array([box[:2], (box.x2, box.y1), box[2:], (box.x1, box.y2)], np.float32)
 
 
-def _strip(frame: Pixels, corners: Floats) -> Pixels:
-    """The line cut out at full resolution, levelled, and fitted to one of the reader's sizes."""
+def _levelled(frame: Pixels, corners: Floats) -> Pixels:
     length, tall = (max(2, round(side)) for side in line_size(corners))
     level = np.array([(0, 0), (length, 0), (length, tall)], np.float32)
     transform = cv2.getAffineTransform(corners[:3], level)
     cut = cv2.warpAffine(
         frame, transform, (length, tall), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
+    return np.asarray(cut)
+
+
+def _fitted(cut: Pixels) -> Pixels:
     height = TEXT_READER.sizes[0][0]
-    natural = height * length / tall
+    natural = height * cut.shape[1] / cut.shape[0]
     widths = [width for _, width in TEXT_READER.sizes]
     width = next((width for width in widths if width >= natural * MOST_SQUEEZE), widths[-1])
     filled = min(width, max(height, round(natural * MOST_WIDENING)))
-    return pad(resize(np.asarray(cut), (height, filled)), (height, width))
+    return pad(resize(cut, (height, filled)), (height, width))
 
 
 def _decode(lattice: Floats) -> tuple[str, tuple[float, ...], str]:
