@@ -9,7 +9,6 @@ import random
 import sys
 import tempfile
 import time
-from contextlib import nullcontext
 from pathlib import Path
 
 from benchmarks.search import invented_name
@@ -50,11 +49,9 @@ def main() -> None:
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
-        stores.postgresql() if options.postgresql else nullcontext() as server,
+        stores.database_url(options.postgresql) as url,
     ):
-        os.environ.update(
-            HAULSIGHT_DATA_DIR=folder, HAULSIGHT_DATABASE_URL=server.url if server else ""
-        )
+        os.environ.update(HAULSIGHT_DATA_DIR=folder, HAULSIGHT_DATABASE_URL=url)
         write_census(path := Path(folder, "census.csv"), options.rows)
         started = time.perf_counter()
         run = time_command(

@@ -8,7 +8,6 @@ import random
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
 from pathlib import Path
 
 import httpx2
@@ -97,9 +96,8 @@ def main() -> None:
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
-        stores.postgresql() if options.postgresql else nullcontext() as server,
+        stores.database_url(options.postgresql) as url,
     ):
-        url = server.url if server else ""
         database = open_database(
             Settings.model_validate({"data_dir": Path(folder, "data"), "database_url": url or None})
         )

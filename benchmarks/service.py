@@ -58,11 +58,15 @@ def wait_for_one(deployment: Deployment, files: list[Path]) -> list[float]:
     frames = [encode_jpeg(_as_1080p(read_image(path))) for path in files]
     headers = {"Authorization": f"Bearer {deployment.create_key('ingest')}"}
     with httpx2.Client(base_url=deployment.url, headers=headers, timeout=60) as api:
-        while 'kind="group"} 0' not in api.get("/metrics").text:
-            time.sleep(1)
+
+        def until_idle(frame: bytes) -> bytes:
+            while 'kind="group"} 0' not in api.get("/metrics").text:
+                time.sleep(0.2)
+            return frame
+
         return milliseconds(
             lambda frame: api.post("/v1/frames?wait=30", files={"file": frame}).raise_for_status(),
-            frames,
+            map(until_idle, frames),
         )
 
 

@@ -28,6 +28,8 @@ class TritonPythonModel:
         config = json.loads(arguments["model_config"])
         (declared_input,), (declared_output,) = config["input"], config["output"]
         settings = {key: value["string_value"] for key, value in config["parameters"].items()}
+        # Native instances share one set of streams. These are processes, and would pin one core.
+        settings["ENABLE_CPU_PINNING"] = False
         folder = Path(arguments["model_repository"], arguments["model_version"])
         compiled = openvino.Core().compile_model(
             folder / config["default_model_filename"], "CPU", settings

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from scripts.stack.process import HOST, Server, answers, free_port, program, succeeds
@@ -50,6 +50,13 @@ def postgresql() -> Iterator[Server]:
             stop_signal=signal.SIGINT,  # SIGTERM would wait for every client to leave
         ) as server:
             yield server
+
+
+@contextmanager
+def database_url(use_postgresql: bool) -> Iterator[str]:
+    """Of a new PostgreSQL server, or blank for SQLite."""
+    with postgresql() if use_postgresql else nullcontext() as server:
+        yield server.url if server else ""
 
 
 def redis(folder: Path) -> Server:

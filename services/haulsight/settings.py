@@ -51,5 +51,5 @@ class Settings(BaseSettings):
 
     @property
     def frames_at_once(self) -> int:
-        """More than the cores, which would otherwise idle at each hand-over to a network."""
-        return self.threads + (self.threads + 1) // 2
+        """More than the cores, which would otherwise idle while a frame waits for a network."""
+        return 3 * self.threads if self.triton_url else self.threads + (self.threads + 1) // 2

@@ -1,5 +1,6 @@
 """`haulsight watch` between stream servers and a gateway that the tests start on loopback."""
 
+import json
 import socket
 import threading
 import time
@@ -10,6 +11,8 @@ import av
 import pytest
 from PIL import Image
 
+from haulsight.client.drop_folder import DropFolder
+from haulsight.client.gateway import Gateway
 from haulsight.client.stream import without_secrets
 from scripts.stack.process import HOST, Server, free_port, program
 from scripts.stack.service import HAULSIGHT, on_one_machine
@@ -160,3 +163,12 @@ def test_a_drop_folder_sends_what_moved_once(watch, api, tmp_path):
 )
 def test_only_a_cameras_host_is_logged(url):
     assert without_secrets(url) == "rtsp://cam:554"
+
+
+def test_the_ledger_forgets_files_that_the_camera_has_cleared(api, tmp_path):
+    ledger, photo = tmp_path / "sent.jsonl", tmp_path / "a.jpg"
+    Image.fromarray(road_with()).save(photo)
+    kept = json.dumps([str(photo), photo.stat().st_size, photo.stat().st_mtime_ns])
+    ledger.write_text("\n".join([kept, *map(str, range(2000))]))
+    assert not DropFolder(tmp_path, ledger).send_oldest(Gateway(str(api.base_url), api.key, 0), "a")
+    assert ledger.read_text().splitlines() == [kept]

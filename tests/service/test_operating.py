@@ -34,8 +34,9 @@ def test_a_full_disk_refuses_uploads_and_loses_nothing(running):
             assert "media" in refused(api.get("/readyz"), 503)
         finally:
             resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
-        assert ok(api.get("/readyz"))["status"] == "ok"
+        assert "could not be stored" in refused(api.get("/readyz"), 503)
         assert companies(api.analyse(truck_jpeg("WERNER"))) == companies(before)
+        assert ok(api.get("/readyz"))["status"] == "ok"
         assert len(api.everything("/v1/jobs")) == 2
 
 

@@ -22,6 +22,9 @@ log = logging.getLogger(__name__)
 # A file is complete once it has not changed for this long. Recorders write a clip in bursts, and
 # one that was sent half-written would be counted again when whole.
 SETTLE_S = {"frame": 1.0, "clip": 10.0}
+# Looking through a large folder may take this share of the time.
+LOOKING_SHARE = 0.2
+REMEMBERED_GONE = 1000
 
 
 class DropFolder:
@@ -31,11 +34,13 @@ class DropFolder:
         self._first_seen: dict[str, float] = {}
         self._ready: deque[tuple[Path, str]] = deque()
         self._last_sent: Pixels | None = None
+        self._next_look = 0.0
 
     def send_oldest(self, gateway: Gateway, camera: str | None) -> bool:
         """False if there was nothing to send."""
-        if not self._ready:
+        if not self._ready and (started := time.monotonic()) >= self._next_look:
             self._look()
+            self._next_look = started + (time.monotonic() - started) / LOOKING_SHARE
         if not self._ready:
             return False
         path, stamp = self._ready[0]
@@ -50,15 +55,19 @@ class DropFolder:
         return True
 
     def _look(self) -> None:
-        found = []
+        found, still_there = [], set()
         for path in find_media([self._folder]):
             try:
                 status = path.stat()
             except OSError:
                 continue  # the camera has already cleared it away
             stamp = json.dumps([str(path), status.st_size, status.st_mtime_ns])
-            if stamp not in self._done and path.is_file():
+            if stamp in self._done:
+                still_there.add(stamp)
+            elif path.is_file():
                 found.append((status.st_mtime_ns, path, stamp))
+        if len(self._done) > 2 * len(still_there) + REMEMBERED_GONE:
+            self._forget_all_but(still_there)
         now = time.monotonic()
         self._first_seen = {stamp: self._first_seen.get(stamp, now) for _, _, stamp in found}
         self._ready.extend(
@@ -66,6 +75,13 @@ class DropFolder:
             for _, path, stamp in sorted(found)
             if now - self._first_seen[stamp] >= SETTLE_S[kind_of(path) or "frame"]
         )
+
+    def _forget_all_but(self, stamps: set[str]) -> None:
+        """If a forgotten file comes back, the gateway knows it by its hash."""
+        partial = self._ledger.with_suffix(".partial")
+        partial.write_text("".join(f"{stamp}\n" for stamp in stamps), "ascii")
+        partial.replace(self._ledger)
+        self._done = stamps
 
     def _send(self, gateway: Gateway, camera: str | None, path: Path) -> None:
         is_clip, grey = kind_of(path) == "clip", None

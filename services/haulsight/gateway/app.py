@@ -53,6 +53,7 @@ def create_app(parts: Parts) -> FastAPI:
     app = FastAPI(lifespan=lifespan, docs_url=None, redoc_url=None, redirect_slashes=False)
     app.state.parts = parts
     app.add_middleware(Guard, site=parts.site)
+    app.add_middleware(parts.refusals.middleware)
     answer_with_problems(app)
     app.include_router(health.router, tags=["health"])
     app.include_router(dashboard.router, tags=["dashboard"])

@@ -1,12 +1,13 @@
 """What a route can ask for: the service's parts, the caller, and common parameters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Generic, TypeVar
 
 from fastapi import Depends, Path, Query, Request
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from haulsight.gateway.refusals import Refusals
 from haulsight.inference.runner import Runner
 from haulsight.store.rows import LARGEST_ID
 from haulsight.store.site import Site
@@ -21,6 +22,7 @@ class Parts:
     scheduler: Scheduler
     runner: Runner
     demo: bool = False  # its traffic is generated
+    refusals: Refusals = field(default_factory=Refusals)
 
 
 # These are coroutines so that FastAPI does not hand each one to a thread.

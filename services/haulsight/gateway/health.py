@@ -50,6 +50,8 @@ def ready(parts: CurrentParts) -> Response | dict[str, str]:
     states = {"database": _state(check_database), "media": _state(site.media.check)}
     if down := [part for part, state in states.items() if state != "ok"]:
         return problem(HTTPStatus.SERVICE_UNAVAILABLE, f"Out of reach: {', '.join(down)}")
+    if parts.refusals.are_recent:
+        return problem(HTTPStatus.SERVICE_UNAVAILABLE, "The last upload could not be stored")
     if site.settings.broker_url:
         states["broker"] = _state(parts.scheduler.check)
     if site.settings.triton_url:

@@ -16,7 +16,7 @@ from haulsight.gateway.context import (
     RowId,
 )
 from haulsight.gateway.selection import Selected
-from haulsight.store.evidence import load_picture
+from haulsight.store.pictures import load_picture
 from haulsight.store.reviews import Review, review_sighting
 from haulsight.store.rows import fetch, fetch_page
 from haulsight.store.tables import SightingRow

@@ -100,11 +100,19 @@ def _store(parts: Parts, kind: JobKind, form: UploadForm, idempotency_key: str |
 
 
 async def _answer(parts: Parts, response: Response, job: Job, wait: float) -> Job:
-    """The job may run on any host, so the database is asked, less often as the wait grows."""
     started = time.monotonic()
-    while not job.finished_at and (waited := time.monotonic() - started) < wait:
-        await asyncio.sleep(min(max(FIRST_POLL_S, waited / 20), SLOWEST_POLL_S, wait - waited))
+    while not job.finished_at and wait:
+        # Asked for before the job is read, so that its end cannot fall between the two.
+        news = parts.scheduler.news_of(job.id)
         job = await run_in_threadpool(read_job, parts.site, job.id)
+        waited = time.monotonic() - started
+        if job.finished_at or waited >= wait:
+            break
+        longest = min(SLOWEST_POLL_S, wait - waited)
+        if news:
+            await asyncio.wait([asyncio.wrap_future(news)], timeout=longest)
+        else:
+            await asyncio.sleep(min(max(FIRST_POLL_S, waited / 20), longest))
     response.headers["Location"] = f"/v1/jobs/{job.id}"
     if wait and job.finished_at:
         response.status_code = HTTPStatus.OK

@@ -16,7 +16,9 @@ from haulsight.store.classes import as_class, begin_catalog_change, fetch_class,
 from haulsight.store.filters import Filters
 from haulsight.store.galleries import add_picture, new_picture
 from haulsight.store.media import Media
+from haulsight.store.pictures import TRUCK, load_pixels, mark_picture
 from haulsight.store.rows import fetch, fetch_page
+from haulsight.store.sightings import fetch_sightings, is_open, untag
 from haulsight.store.site import Site
 from haulsight.store.tables import (
     GalleryPictureRow,
@@ -47,10 +49,10 @@ class Grouper:
     def group(self, entries: dict[int, str]) -> None:
         ids = sorted(set(map(int, entries.values())))
         with self._site.database.read() as session:
-            rows = session.scalars(select(SightingRow).where(SightingRow.id.in_(ids))).all()
+            rows = fetch_sightings(session, ids)
             stored = evidence.load_descriptors(session, ids)
         found, described = {}, {}
-        for row in filter(_is_open, rows):
+        for row in filter(is_open, rows):
             views = evidence.restore_views(self._site.media, row, stored[row.id])
             if mark := _unknown_in(row, views):
                 found[row.id] = mark, self._describe(views, mark)
@@ -59,11 +61,9 @@ class Grouper:
         groups, self._groups = self._groups, None  # forgotten if the transaction fails
         with self._site.database.write() as session:
             groups = groups or _load(session)
-            own = TagRow.sighting_id.in_(ids), TagRow.kind == "unknown"
-            touched = set(session.scalars(delete(TagRow).where(*own).returning(TagRow.value)))
-            locked = select(SightingRow).where(SightingRow.id.in_(ids)).order_by(SightingRow.id)
-            present = session.scalars(locked.with_for_update(of=SightingRow)).all()
-            for row in (row for row in present if row.id in found and _is_open(row)):
+            present, touched = fetch_sightings(session, ids, lock=True), set[str]()
+            untag(session, ids, TagRow.kind == "unknown")
+            for row in (row for row in present if row.id in found and is_open(row)):
                 group = groups.find(found[row.id][0].letters, found[row.id][1])
                 if group is None or session.get(UnknownRow, group) is None:
                     groups = _load(session) if group else groups
@@ -111,7 +111,7 @@ def examples(
     rows, _ = fetch_page(session, *Filters(unknown_mark=group).sightings(), None, count, True)
     marks = (_unknown_in(row, evidence.restore_views(media, row, {})) for row in rows)
     return [
-        (row, evidence.mark_picture(*mark.place) if mark and mark.place else evidence.TRUCK)
+        (row, mark_picture(*mark.place) if mark and mark.place else TRUCK)
         for row, mark in zip(rows, marks, strict=True)
     ]
 
@@ -126,9 +126,9 @@ def adopt(
             site.media, session, fetch(session, UnknownRow, group_id, "unknown mark").id, 12
         )
     for row, name in members:
-        if name != evidence.TRUCK and len(pictures) < GALLERY_PICTURES:
+        if name != TRUCK and len(pictures) < GALLERY_PICTURES:
             with suppress(NotFoundError):
-                pictures.append(new_picture(evidence.load_pixels(site.media, row, name), runner))
+                pictures.append(new_picture(load_pixels(site.media, row, name), runner))
     with site.database.write() as session:
         begin_catalog_change(session)
         group = fetch(session, UnknownRow, group_id, "unknown mark", lock=True)
@@ -149,11 +149,6 @@ def adopt(
         )
         session.delete(group)
     return stored
-
-
-def _is_open(row: SightingRow) -> bool:
-    """A lessor's name leaves the haulier unknown."""
-    return row.counted and all(each["role"] == "lessor" for each in row.result["companies"])
 
 
 def _unknown_in(row: SightingRow, views: Sequence[Evidence]) -> UnknownMark | None:

@@ -17,9 +17,9 @@ from haulsight.media.images import decode_image, encode_jpeg
 from haulsight.media.pixels import Pixels
 from haulsight.sheet_rows import COLUMNS, flattened
 from haulsight.store.cameras import scene_of
-from haulsight.store.evidence import TRUCK, load_pixels
 from haulsight.store.filters import Filters
 from haulsight.store.media import UPLOAD
+from haulsight.store.pictures import TRUCK, load_pixels
 from haulsight.store.rows import fetch_page
 from haulsight.store.sightings import as_result
 from haulsight.store.site import Site

@@ -25,6 +25,9 @@ class Media(Protocol):
     def open(self, job_id: str, name: str) -> AbstractContextManager[BinaryIO]:
         """A seekable file, or NotFoundError."""
 
+    def read(self, job_id: str, name: str, start: int, size: int) -> bytes:
+        """A part, at a cost that does not depend on the whole, or NotFoundError."""
+
     def delete(self, job_id: str, names: Sequence[str] = OBJECTS) -> None: ...
 
     def check(self) -> None: ...
@@ -68,6 +71,11 @@ class FolderMedia:
             raise NotFoundError(f"The media folder has no {name} for job {job_id}")
         with path.open("rb") as file:
             yield file
+
+    def read(self, job_id: str, name: str, start: int, size: int) -> bytes:
+        with self.open(job_id, name) as file:
+            file.seek(start)
+            return file.read(size)
 
     def delete(self, job_id: str, names: Sequence[str] = OBJECTS) -> None:
         for name in names:

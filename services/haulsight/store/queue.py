@@ -37,6 +37,11 @@ def backlog_by_camera(session: Session) -> Counter[int | None]:
     return Counter(session.scalars(waiting))
 
 
+def is_busy(session: Session, kind: JobKind) -> bool:
+    unfinished = JobRow.status.in_(["queued", "running"]), JobRow.kind == kind
+    return session.scalar(select(JobRow.id).where(*unfinished).limit(1)) is not None
+
+
 def claim(session: Session, kind: JobKind, lease_seconds: float) -> JobRow | None:
     """Lease the oldest job that is due."""
     job = session.scalar(

@@ -15,7 +15,7 @@ from haulsight.store.evidence import Descriptors, load_descriptors, restore_view
 from haulsight.store.mappings import site_mapping
 from haulsight.store.passages import recount_passage
 from haulsight.store.reviews import reviewed_naming
-from haulsight.store.sightings import CLUES, Naming, set_names
+from haulsight.store.sightings import CLUES, Naming, fetch_sightings, set_names
 from haulsight.store.site import Site
 from haulsight.store.tables import SightingRow
 from haulsight.vision.body import Body
@@ -53,7 +53,7 @@ def queue_affected(
 def rename(site: Site, runner: Runner, index: Index, entries: dict[int, str]) -> None:
     ids = sorted(set(map(int, entries.values())))
     with site.database.read() as session:
-        rows = session.scalars(select(SightingRow).where(SightingRow.id.in_(ids))).all()
+        rows = fetch_sightings(session, ids)
         descriptors = load_descriptors(session, ids)
     named = {
         row.id: _named(site, runner, index, row, descriptors[row.id])
@@ -63,8 +63,7 @@ def rename(site: Site, runner: Runner, index: Index, entries: dict[int, str]) ->
     with site.database.write() as session:
         changed = []
         # Read again under a lock: a person may have reviewed or deleted some meanwhile.
-        locked = select(SightingRow).where(SightingRow.id.in_(ids)).order_by(SightingRow.id)
-        for row in session.scalars(locked.with_for_update(of=SightingRow)):
+        for row in fetch_sightings(session, ids, lock=True):
             naming = reviewed_naming(session, row) if row.review else _naming(row, named[row.id])
             same = naming.result.model_dump(mode="json", exclude={"commodity"}) == row.result
             if not same or naming.clues != CLUES.validate_json(row.clues):

@@ -14,10 +14,10 @@ from haulsight.inference.runner import Runner
 from haulsight.results import BodyResult, LogoResult, company_results
 from haulsight.store import audit, chores
 from haulsight.store.classes import as_class, begin_catalog_change, find_class
-from haulsight.store.evidence import TRUCK, load_pixels
 from haulsight.store.galleries import add_picture, new_picture
 from haulsight.store.mappings import site_mapping
 from haulsight.store.passages import recount_passage
+from haulsight.store.pictures import TRUCK, load_pixels
 from haulsight.store.rows import fetch
 from haulsight.store.sightings import CLUES, Naming, as_result, set_names
 from haulsight.store.site import Site

@@ -8,7 +8,7 @@ from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from pydantic import TypeAdapter
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from haulsight.catalog.classes import name_key
@@ -75,14 +75,26 @@ def set_names(session: Session, namings: Sequence[Naming], mapping: SctgMapping)
     ]
     if tags:
         session.connection().execute(insert(TagRow), tags)
-    open_cases = (row.id for row, _, clues in namings if not row.names or clues.role == "lessor")
-    chores.add(session, "group", open_cases)
+    chores.add(session, "group", (row.id for row, _, _ in namings if is_open(row)))
     chores.counts_changed(session, (row.quarter for row, _, _ in namings))
 
 
-def untag(session: Session, sighting_ids: Sequence[int]) -> None:
+def is_open(row: SightingRow) -> bool:
+    """Whether discovery should group it. A lessor's name leaves the haulier unknown."""
+    return row.counted and all(each["role"] == "lessor" for each in row.result["companies"])
+
+
+def fetch_sightings(
+    session: Session, ids: Sequence[int], lock: bool = False
+) -> Sequence[SightingRow]:
+    """Those that still exist. They are locked in order, so that two callers cannot deadlock."""
+    query = select(SightingRow).where(SightingRow.id.in_(ids)).order_by(SightingRow.id)
+    return session.scalars(query.with_for_update(of=SightingRow) if lock else query).all()
+
+
+def untag(session: Session, sighting_ids: Sequence[int], *only: ColumnElement[bool]) -> None:
     if sighting_ids:
-        own = delete(TagRow).where(TagRow.sighting_id.in_(sighting_ids))
+        own = delete(TagRow).where(TagRow.sighting_id.in_(sighting_ids), *only)
         removed = session.connection().execute(own.returning(TagRow.kind, TagRow.value))
         chores.add(session, "recount", [value for kind, value in removed if kind == "unknown"])
 

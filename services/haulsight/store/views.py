@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from haulsight.results import SightingResult
-from haulsight.store.evidence import picture_names
+from haulsight.store.pictures import picture_names
 from haulsight.store.sightings import as_result
 from haulsight.store.tables import CameraRow, JobKind, JobRow, JobStatus, SightingRow, TimeSource
 

@@ -87,6 +87,9 @@ class CeleryScheduler:
             for _ in range(min(waiting, MOST_RESENT) - announced):
                 self._send(kind)
 
+    def news_of(self, job_id: str) -> None:
+        return None
+
     def check(self) -> None:
         with self._reaching():
             self._redis.ping()

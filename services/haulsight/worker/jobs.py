@@ -51,8 +51,8 @@ class Worker:
                 self._runner.prepare(model)
             self._catalog.current()
 
-    def run_next(self, kind: JobKind) -> bool:
-        """Run the oldest waiting job of a kind. False if there was none, or none could start."""
+    def run_next(self, kind: JobKind) -> str | None:
+        """Run the oldest waiting job of a kind, and return its id, if one could start."""
         try:
             with self._site.database.write() as session:
                 job = queue.claim(session, kind, self._site.settings.lease_seconds)
@@ -63,8 +63,8 @@ class Worker:
             # A job that could not be ended keeps its lease, and the sweeper takes it back.
             log.warning("%s", error)
             self.stopping.wait(OUTAGE_REST_S)
-            return False
-        return job is not None
+            return None
+        return job.id if job else None
 
     def _attempt(self, job: JobRow) -> str:
         STAGE_SECONDS.labels("waiting").observe((now() - job.created_at).total_seconds())

@@ -7,6 +7,7 @@ job that is due, so a lost or repeated wake-up costs time and never changes a re
 import logging
 import threading
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager
 from typing import Protocol, get_args
 
@@ -30,6 +31,9 @@ class Scheduler(Protocol):
 
     def cover(self, kind: JobKind, waiting: int) -> None:
         """Make sure that this many waiting jobs have been announced."""
+
+    def news_of(self, job_id: str) -> Future[None] | None:
+        """Set when the job's next attempt ends. None if jobs run out of this process's sight."""
 
     def check(self) -> None:
         """Raise UnavailableError if jobs cannot be announced."""

@@ -3,7 +3,9 @@
 import logging
 import threading
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
+from weakref import WeakValueDictionary
 
 from haulsight.store.tables import JobKind
 from haulsight.worker.jobs import Worker
@@ -15,6 +17,7 @@ class ThreadScheduler:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self._news = {kind: threading.Event() for kind in worker.slots}
+        self._awaited: WeakValueDictionary[str, Future[None]] = WeakValueDictionary()
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -42,6 +45,9 @@ class ThreadScheduler:
     def cover(self, kind: JobKind, waiting: int) -> None:
         self.wake(kind)
 
+    def news_of(self, job_id: str) -> Future[None]:
+        return self._awaited.setdefault(job_id, Future())
+
     def check(self) -> None:
         pass
 
@@ -53,6 +59,8 @@ class ThreadScheduler:
                 ran = self._worker.run_next(kind)
             except Exception:
                 log.exception("no job could be run")
-                ran = False
+                ran = None
+            if ran and (awaited := self._awaited.pop(ran, None)):
+                awaited.set_result(None)
             if not ran and not stopping.is_set():
                 news.wait(timeout=5)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from haulsight.errors import UnavailableError
 from haulsight.inference.runner import Runner
 from haulsight.store import chores, discovery, renaming, retention, tallies
-from haulsight.store.queue import backlog
+from haulsight.store.queue import is_busy
 from haulsight.store.site import Site
 from haulsight.worker import deliveries
 from haulsight.worker.live_catalog import LiveCatalog
@@ -17,7 +17,7 @@ from haulsight.worker.live_catalog import LiveCatalog
 log = logging.getLogger(__name__)
 
 REST_S, FAULT_REST_S = 0.5, 3
-# While frames wait, discovery takes only one batch in this time.
+# While frames wait or run, discovery takes only one batch in this time.
 BUSY_GROUPING_S = 20
 TALLY_EVERY_S, DAYS_AT_ONCE = 10, 10
 CLEAN_EVERY_S = 60
@@ -73,7 +73,7 @@ class Upkeep:
             self._grouper = discovery.Grouper(self._site, self._runner)
         with self._site.database.read() as session:
             entries = chores.pending(session, "group", discovery.BATCH)
-            busy = entries and backlog(session, "frame").count
+            busy = entries and is_busy(session, "frame")
         if not busy or not self._due["group"]:
             self._due["group"] = time.monotonic() + BUSY_GROUPING_S
         if not entries or (busy and time.monotonic() < self._due["group"]):
