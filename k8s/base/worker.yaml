@@ -14,6 +14,8 @@ spec:
         - name: worker
           image: haulsight
           args: [worker, --metrics-port, "9100", --metrics-host, 0.0.0.0]
+          # Or it would take on work for every core of its node.
+          env: [{ name: HAULSIGHT_THREADS, value: "2" }]
           envFrom:
             - configMapRef: { name: haulsight }
             - secretRef: { name: haulsight-secrets }

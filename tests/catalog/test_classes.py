@@ -130,3 +130,7 @@ def test_the_starter_catalog():
     assert all(len(each.naics) == 6 and each.naics in naics.TITLES for each in catalog.classes)
     assert {each.role for each in catalog.classes} == set(Role)
     assert catalog.pictures == []
+
+
+def test_a_cell_that_says_it_has_no_value_is_blank(tmp_path):
+    assert read(tmp_path, "name,aliases,naics,usdot\nBex,n/a,#N/A,-\n") == [LogoClass("Bex")]

@@ -23,6 +23,8 @@ _COLUMNS = {
     "usdot": ("usdot", "usdot number", "dot number", "us dot"),
     "container_prefixes": ("container prefixes", "container prefix"),
 }
+# What people and spreadsheets put in a cell that has no value.
+_BLANKS = ("N/A", "#N/A", "-", "NULL")
 _HEADINGS = {heading: field for field, headings in _COLUMNS.items() for heading in headings}
 
 
@@ -35,7 +37,8 @@ def parse_classes(file: BinaryIO, name: str) -> list[LogoClass]:
     """All of the list, or an error that names each bad line."""
     classes: dict[str, tuple[int, LogoClass]] = {}
     sheet = Sheet(file, name, MAX_ROWS)
-    for line, row in sheet.rows("name", _HEADINGS.get):
+    for line, cells in sheet.rows("name", _HEADINGS.get):
+        row = {field: cell for field, cell in cells.items() if cell.upper() not in _BLANKS}
         try:
             read = make_class(
                 row.get("name", ""),

@@ -36,7 +36,7 @@ def import_(
     from haulsight.store.site import open_database
     from haulsight.store.transfer import import_catalog
 
-    catalog, settings = read_catalog(source), Settings()
+    catalog, settings = read_catalog(source).to_import(str(source)), Settings()
     database, runner = open_database(settings), open_runner(settings)
     batch = Batch("Describing", settings.threads)
     made = batch.each(

@@ -31,7 +31,7 @@ def import_classes(
     replace: Annotated[bool, Query(description="Also delete the classes not listed")] = False,
 ) -> ClassChanges:
     """A class list, as CSV or XLSX."""
-    catalog = Catalog(parse_classes(file.file, file_name(file)), [])
+    catalog = Catalog(parse_classes(file.file, file_name(file)), []).to_import(file_name(file))
     return transfer.import_catalog(site.database, actor, catalog, [], replace, dry_run)
 
 

@@ -34,8 +34,6 @@ def import_catalog(
     dry_run: bool,
 ) -> ClassChanges:
     """All or nothing. `pictures` are the catalog's, in its order."""
-    if not catalog.classes:
-        raise BadInputError("The list has no classes")
     with database.write() as session:
         rows, changes = put_classes(session, catalog.classes, replace)
         for (name, _), picture in zip(catalog.pictures, pictures, strict=True):
