@@ -38,8 +38,7 @@ def main() -> None:
     options, settings = frames_parser(__doc__).parse_args(), Settings(threads=1)
     runner, files = open_runner(settings), find_media([options.folder])[:: options.every]
     index = index_catalog(read_catalog(Path(options.catalog)), runner, settings)
-    for model in MODELS:
-        runner.prepare(model)
+    runner.prepare(*MODELS)
     watch, started = Stopwatch(runner), time.perf_counter()
     for path in files:
         before = time.perf_counter()

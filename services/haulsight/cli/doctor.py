@@ -28,9 +28,7 @@ def doctor() -> None:
     opened = cache(lambda: open_database(settings))
 
     def models() -> str:
-        runner = open_runner(settings)
-        for model in MODELS:
-            runner.prepare(model)
+        open_runner(settings).prepare(*MODELS)
         return (
             f"on Triton at {settings.triton_url}"
             if settings.triton_url

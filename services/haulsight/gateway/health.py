@@ -43,10 +43,6 @@ def ready(parts: CurrentParts) -> Response | dict[str, str]:
         with site.database.read() as session:
             catalog_revision(session)
 
-    def check_triton() -> None:
-        for model in MODELS:
-            parts.runner.prepare(model)
-
     states = {"database": _state(check_database), "media": _state(site.media.check)}
     if down := [part for part, state in states.items() if state != "ok"]:
         return problem(HTTPStatus.SERVICE_UNAVAILABLE, f"Out of reach: {', '.join(down)}")
@@ -55,7 +51,7 @@ def ready(parts: CurrentParts) -> Response | dict[str, str]:
     if site.settings.broker_url:
         states["broker"] = _state(parts.scheduler.check)
     if site.settings.triton_url:
-        states["triton"] = _state(check_triton)
+        states["triton"] = _state(lambda: parts.runner.prepare(*MODELS))
     return {"status": "degraded" if "down" in states.values() else "ok", **states}
 
 

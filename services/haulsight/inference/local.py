@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -10,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from haulsight.inference.folder import model_file
-from haulsight.inference.models import INPUT, Model
+from haulsight.inference.models import INPUT, MODELS, TRUCK_DETECTOR, Model
 from haulsight.inference.runner import Floats
 
 Session = Callable[[NDArray[np.uint8]], Floats]
 
 
 class LocalRunner:
-    """Loads each model when it is first needed, so none is paid for that is not used."""
+    """Loads models when they are first needed, so that bad input is refused without them."""
 
     def __init__(self, model_dir: Path, compiled_dir: Path, threads: int) -> None:
         self._model_dir, self._compiled_dir, self._threads = model_dir, compiled_dir, threads
@@ -27,21 +28,28 @@ class LocalRunner:
 
     def run(self, model: Model, pixels: NDArray[np.uint8]) -> Floats:
         if model not in self._sessions:
-            self.prepare(model)
+            # The others follow wherever there is a truck, and load on idle cores meanwhile.
+            self.prepare(*(MODELS if model is TRUCK_DETECTOR else [model]))
         return self._sessions[model](pixels)
 
-    def prepare(self, model: Model) -> None:
-        with self._loading:
-            if model in self._sessions:
-                return
-            if self._cuda:
-                session = onnxruntime_session(model_file(self._model_dir, model))
-            else:
-                path = model_file(self._model_dir, model, model.cpu_precision)
-                session = _openvino_session(path, self._compiled_dir, self._threads)
-            # OpenVINO's bindings deadlock if two threads make the process's first call together.
-            session(np.zeros((1, *model.sizes[0], 3), np.uint8))
-            self._sessions[model] = session
+    def prepare(self, *models: Model) -> None:
+        with self._loading, ThreadPoolExecutor(self._threads) as pool:
+            files = {
+                model: model_file(
+                    self._model_dir, model, "fp32" if self._cuda else model.cpu_precision
+                )
+                for model in models
+                if model not in self._sessions
+            }
+            for model, session in zip(files, pool.map(self._open, files.values()), strict=True):
+                # OpenVINO's bindings deadlock if two threads make the first call together.
+                session(np.zeros((1, *model.sizes[0], 3), np.uint8))
+                self._sessions[model] = session
+
+    def _open(self, path: Path) -> Session:
+        if self._cuda:
+            return onnxruntime_session(path)
+        return _openvino_session(path, self._compiled_dir, self._threads)
 
 
 def _cuda_present() -> bool:

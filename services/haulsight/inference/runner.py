@@ -18,8 +18,8 @@ class Runner(Protocol):
     def run(self, model: Model, pixels: NDArray[np.uint8]) -> Floats:
         """Execute one batch of at most `model.per_request` pictures of one of the model's sizes."""
 
-    def prepare(self, model: Model) -> None:
-        """Have the model ready to run, or raise UnavailableError."""
+    def prepare(self, *models: Model) -> None:
+        """Have the models ready to run, or raise UnavailableError."""
 
 
 def run_batched(

@@ -47,8 +47,7 @@ class Worker:
     def warm_up(self) -> None:
         """Load the models that run in this process. Triton may come up later: jobs wait for it."""
         if not self._site.settings.triton_url:
-            for model in MODELS:
-                self._runner.prepare(model)
+            self._runner.prepare(*MODELS)
             self._catalog.current()
 
     def run_next(self, kind: JobKind) -> str | None:

@@ -24,5 +24,5 @@ class TimedRunner:
         with STAGE_SECONDS.labels(model.name).time():
             return self._runner.run(model, pixels)
 
-    def prepare(self, model: Model) -> None:
-        self._runner.prepare(model)
+    def prepare(self, *models: Model) -> None:
+        self._runner.prepare(*models)

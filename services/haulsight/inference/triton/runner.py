@@ -40,8 +40,10 @@ class TritonRunner:
             )
         return np.asarray(answer.as_numpy(OUTPUT), np.float32)
 
-    def prepare(self, model: Model) -> None:
-        for name in (triton_name(model, size) for size in model.sizes):
+    def prepare(self, *models: Model) -> None:
+        for model, name in (
+            (each, triton_name(each, size)) for each in models for size in each.sizes
+        ):
             with self._reaching():
                 ready = self._client.is_model_ready(
                     name, str(model.version), client_timeout=READY_TIMEOUT_S
