@@ -1,6 +1,6 @@
 """Time every feature through every interface, on small and large inputs.
 
-python -m benchmarks FRAMES CLIP --catalog DIR [--quick]
+python -m benchmarks FRAMES CLIP --catalog DIR [--quick] [--beside "COMMAND"]
 
 Each part is a module that can also be run by itself.
 """
@@ -16,12 +16,19 @@ def main() -> None:
         parser.add_argument(name)
     parser.add_argument("--catalog", required=True)
     parser.add_argument("--quick", action="store_true", help="only the small inputs")
+    parser.add_argument("--beside", help="a program to compare `scan` with on the small input")
     options = parser.parse_args()
     frames, clip = ([each, "--catalog", options.catalog] for each in (options.frames, options.clip))
     small = [
         ["networks"],
         ["stages", *frames, "--every", "4"],
-        ["frames", *frames, "--every", "10"],
+        [
+            "frames",
+            *frames,
+            "--every",
+            "6",
+            *(["--beside", options.beside] if options.beside else []),
+        ],
         ["service", *frames, "--every", "10"],
         ["clips", *clip, "--minutes", "3"],
         ["search", "--pictures", "100000", "--names", "10000"],

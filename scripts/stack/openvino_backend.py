@@ -28,8 +28,6 @@ class TritonPythonModel:
         config = json.loads(arguments["model_config"])
         (declared_input,), (declared_output,) = config["input"], config["output"]
         settings = {key: value["string_value"] for key, value in config["parameters"].items()}
-        # Native instances share one set of streams. These are processes, and would pin one core.
-        settings["ENABLE_CPU_PINNING"] = False
         folder = Path(arguments["model_repository"], arguments["model_version"])
         compiled = openvino.Core().compile_model(
             folder / config["default_model_filename"], "CPU", settings
@@ -40,8 +38,11 @@ class TritonPythonModel:
         self.input, self.output = declared_input["name"], declared_output["name"]
 
     def execute(self, requests: list[Any]) -> list[Any]:
-        parts = (triton.get_input_tensor_by_name(each, self.input).as_numpy() for each in requests)
-        return [
-            triton.InferenceResponse([triton.Tensor(self.output, self.request.infer(part)[0])])
-            for part in parts
-        ]
+        return list(map(self._answer, requests))
+
+    def _answer(self, asked: Any) -> Any:
+        # As the native backend does it, so that the work runs on one of the pinned streams.
+        self.request.start_async(triton.get_input_tensor_by_name(asked, self.input).as_numpy())
+        self.request.wait()
+        output = self.request.get_output_tensor().data.copy()
+        return triton.InferenceResponse([triton.Tensor(self.output, output)])
