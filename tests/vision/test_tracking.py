@@ -27,6 +27,16 @@ def test_parts_that_turn_out_to_be_one_truck_count_once(look, passages):
     assert count([[(TRACTOR, look), (TRAILER, WHITE)]] * 5 + [[(WHOLE, WHITE)]] * 3) == passages
 
 
+@pytest.mark.parametrize("gap", [20, 300])
+def test_a_truck_is_no_part_of_its_twin_that_follows(gap):
+    frame = Box(0, 0, 640, 360)
+    boxes = [
+        [WHOLE.shift(x - behind, 0).clip(frame) for behind in (0, 400 + gap)]
+        for x in range(-200, 1300, 50)
+    ]
+    assert count([[(box, WHITE) for box in seen if box.width > 60] for seen in boxes]) == 2
+
+
 @pytest.mark.parametrize(("order", "passages"), [(1, 0), (-1, 1)])
 def test_a_far_truck_may_fade_as_it_recedes_but_not_as_it_approaches(order, passages):
     growing = [[(Box(300, 100, 330 + size, 140 + size), WHITE)] for size in (0, 3, 6, 9)]

@@ -34,12 +34,24 @@ def watch(
     spool: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where recordings wait for the gateway.")
     ] = None,
+    trust: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            exists=True,
+            dir_okay=False,
+            help="The camera's certificate or its authority's, as PEM.",
+        ),
+    ] = None,
+    trust_any: Annotated[
+        bool, typer.Option("--trust-any", help="Do not check the camera's certificate.")
+    ] = False,
 ) -> None:
     """Follow a camera, and send what moves to a gateway."""
     from haulsight.client.drop_folder import DropFolder
     from haulsight.client.gateway import Gateway
     from haulsight.client.spool import Spool
-    from haulsight.client.stream import SCHEMES, follow_stream, without_secrets
+    from haulsight.client.stream import SCHEMES, follow_stream, tls_options, without_secrets
     from haulsight.logs import start_json_logs
 
     is_stream = source.partition("://")[0].lower() in SCHEMES and "://" in source
@@ -61,8 +73,8 @@ def watch(
     try:
         with FileLock(folder / ".lock", timeout=0), ThreadPoolExecutor(1) as background:
             if is_stream:
-                recordings = Spool(folder)
-                following = background.submit(follow_stream, source, recordings, stopping)
+                recordings, tls = Spool(folder), tls_options(trust, trust_any)
+                following = background.submit(follow_stream, source, tls, recordings, stopping)
                 following.add_done_callback(lambda _: stopping.set())
                 _keep_sending(lambda: recordings.send_oldest(gateway, camera), stopping)
                 following.result()

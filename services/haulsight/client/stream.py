@@ -1,10 +1,13 @@
 """Following a camera's RTSP or HTTP stream, through every disconnection."""
 
+import errno
 import logging
+import ssl
 import threading
 import time
 from contextlib import closing
 from fractions import Fraction
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import av
@@ -33,21 +36,30 @@ def without_secrets(url: str) -> str:
     return f"{scheme}://{urlsplit('//' + rest.rpartition('@')[2]).netloc}"
 
 
-def follow_stream(url: str, spool: Spool, stopping: threading.Event) -> None:
+def tls_options(trusted: Path | None, trust_any: bool) -> dict[str, str]:
+    """Left to itself, FFmpeg checks no certificate, and would give anyone the camera's password."""
+    authorities = trusted or ssl.get_default_verify_paths().cafile
+    checked = {"tls_verify": "0" if trust_any else "1"}
+    return checked | ({"ca_file": str(authorities)} if authorities else {})
+
+
+def follow_stream(url: str, tls: dict[str, str], spool: Spool, stopping: threading.Event) -> None:
     pause = 0.5
     while not stopping.is_set():
         try:
-            _record(url, spool, stopping)
+            _record(url, tls, spool, stopping)
             cause, pause = "the stream ended", 0.5
         except (av.FFmpegError, OSError) as error:
             # Not the error's own text, which holds the URL.
             cause, pause = error.strerror or type(error).__name__, min(2 * pause, LONGEST_PAUSE_S)
+            if error.errno == errno.EIO and url.lower().startswith(("https:", "rtsps:")):
+                cause += ", as when the camera's certificate is not trusted. See --trust"
         if not stopping.wait(pause):
             log.warning("reconnecting: %s", cause, extra={"source": without_secrets(url)})
 
 
-def _record(url: str, spool: Spool, stopping: threading.Event) -> None:
-    with av.open(url, "r", container_options=_OPTIONS, timeout=TIMEOUT_S) as container:
+def _record(url: str, tls: dict[str, str], spool: Spool, stopping: threading.Event) -> None:
+    with av.open(url, "r", container_options=_OPTIONS | tls, timeout=TIMEOUT_S) as container:
         if not container.streams.video:
             raise OSError(0, "the stream has no video")
         stream = container.streams.video[0]

@@ -80,7 +80,7 @@ class Tracker:
             if not track.missed_s:
                 others = (other for other in seen if len(other.fixes) >= len(track.fixes))
                 track.absorbed = any(_is_part(track.box, other.box) for other in others)
-            if track.missed_s and (whole := _whole_of(track, seen)):
+            if track.missed_s and (whole := _whole_of(track, seen, time)):
                 whole.seen_from = min(whole.seen_from, track.seen_from)
                 self.tracks.remove(track)
             track.missed_s += min(time - self._lately[-1].frame.time, FAR_EVERY_S) or 0.01
@@ -97,20 +97,22 @@ def _is_part(box: Box, other: Box) -> bool:
     return box.share_in(other) >= PART_NESTING and _ratio(box.height, other.height) >= PART_HEIGHT
 
 
-def _whole_of(track: Track, seen: Sequence[Track]) -> Track | None:
+def _whole_of(track: Track, seen: Sequence[Track], time: float) -> Track | None:
     """The truck of which a track that keeps being missed was only the tractor or a trailer."""
+    place, last = track.coasted(time), track.fixes[-1]
+    # One that has driven out is not a part of the next to come by.
+    left = place.area < 0.5 * last.box.area
+    if left or track.is_long or place.height < FAR_HEIGHT * track.frame.height:
+        return None
     wholes = (
         other
         for other in seen
-        if _is_part(track.box, other.box)
-        and abs(track.box.y2 - other.box.y2) < SAME_GROUND * other.box.height
+        if other.fixes[0].time <= last.time
+        and _is_part(place, other.box)
+        and abs(place.y2 - other.box.y2) < SAME_GROUND * other.box.height
         and track.look @ other.look >= SAME_LOOK
     )
-    return (
-        None
-        if track.is_long or track.box.height < FAR_HEIGHT * track.frame.height
-        else next(wholes, None)
-    )
+    return next(wholes, None)
 
 
 def _fit(track: Track, detection: Detection, time: float) -> float:
