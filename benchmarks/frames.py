@@ -7,9 +7,12 @@ import argparse
 import json
 import shlex
 from pathlib import Path
+from statistics import median
 
 from benchmarks.timing import Run, time_command, time_scan
 from haulsight.media.files import find_media
+
+REPEATS = 5
 
 
 def frames_parser(description: str | None) -> argparse.ArgumentParser:
@@ -38,9 +41,12 @@ def main() -> None:
     report = {"frames": len(files), "haulsight": figures(ours)}
     if options.beside:
         theirs = time_command([*shlex.split(options.beside), *arguments])
+        # Ours takes only seconds, in which a shared machine's speed can be far from its mean.
+        rates = [ours.per_second, *(time_scan(arguments).per_second for _ in range(REPEATS - 1))]
         report |= {
             "beside": figures(theirs),
-            "ratio": round(ours.per_second / theirs.per_second, 1),
+            "our_rates": [round(rate, 2) for rate in rates],
+            "ratio": round(median(rates) / theirs.per_second, 1),
         }
     print(json.dumps(report))
 

@@ -19,6 +19,7 @@ def read(text, certainty):
         (read("WERNER", 0.7), read("WARNER", 0.99), ["WARNER"]),
         (read("UPS", 0.9), read("GROUPS", 0.8), ["GROUPS"]),
         (read("WERNER", 0.5), read("WFRNER", 0.8), ["WFRNER"]),
+        (read("MSKU", 0.7), read("MSCU", 0.8), ["MSCU"]),
         (read("USDOT 123456", 0.8), read("USDOT 128456", 0.9), ["USDOT 128456"]),
     ],
 )

@@ -44,7 +44,7 @@ def without_overlays(
         marks = [mark for mark in marks if mark.box.share_in(middle) > 0.5]
     for frame in witnesses:
         for line in _read_again(runner, lines, frame):
-            lines.remove(line)
+            lines = [other for other in lines if other.box.iou(line.box) < 0.5]
             marks = [mark for mark in marks if line.box.nesting(mark.box) < 0.5]
         marks = [
             mark

@@ -1,11 +1,14 @@
 """Choosing between several readings of the same lettering."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from haulsight.vision.text.reading import LEAST_CONFIDENCE, LEGIBLE, Line
 from haulsight.vision.text.words import lettering_key
 
 SAME_PLACE = 0.6
+# Three letters or more, but not the owner code that begins a container number.
+_NAME = re.compile(r"(?![A-Z]{3}U$)[A-Z]{3,}")
 
 
 def with_better(first: Iterable[Line], second: Iterable[Line]) -> list[Line]:
@@ -24,7 +27,7 @@ def with_runners_up(best: Sequence[Line], readings: Iterable[Line]) -> list[Line
     lines = list(best)
     for line in readings:
         letters = lettering_key(line.text)
-        plausible = len(letters) > 2 and letters.isalpha() and line.confidence > LEAST_CONFIDENCE
+        plausible = _NAME.fullmatch(letters) and line.confidence > LEAST_CONFIDENCE
         if plausible and not any(_settles(other, letters) for other in _at(line, lines)):
             lines.append(line)
     return lines
