@@ -141,7 +141,9 @@ def soak(running: Deployment, folder: Path, frames: int, seed: int, disk: Path |
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--frames", type=int, default=10_000)
+    parser.add_argument(
+        "--frames", type=int, default=10_200, help="uploads, of which a few are clips"
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--one-machine", action="store_true")
     parser.add_argument("--disk", type=Path)

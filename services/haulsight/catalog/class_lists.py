@@ -41,7 +41,7 @@ def parse_classes(file: BinaryIO, name: str) -> list[LogoClass]:
         row = {field: cell for field, cell in cells.items() if cell.upper() not in _BLANKS}
         try:
             read = make_class(
-                row.get("name", ""),
+                cells.get("name", ""),
                 row.get("aliases", "").split(";"),
                 row.get("naics"),
                 row.get("role"),
