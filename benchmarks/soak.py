@@ -149,7 +149,7 @@ def main() -> None:
     parser.add_argument("--disk", type=Path)
     options = parser.parse_args()
     if options.disk:
-        if not options.disk.is_mount() or any(options.disk.glob("[!l]*")):  # but for lost+found
+        if not options.disk.is_mount() or set(os.listdir(options.disk)) - {"lost+found"}:
             parser.error("--disk will be filled, so it has to be an empty file system of its own")
         tempfile.tempdir = os.environ["TMPDIR"] = str(options.disk)
     with tempfile.TemporaryDirectory() as name:

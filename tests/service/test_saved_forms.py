@@ -7,7 +7,7 @@ import os
 import openpyxl
 import pytest
 
-from tests.service.api import ok
+from tests.service.api import ok, refused
 
 TABLES = {
     "classes": [
@@ -70,3 +70,9 @@ def test_the_command(haulsight, tmp_path, kind):
     (tmp_path / "list.txt").write_bytes(from_windows(TABLES[kind]))
     env = os.environ | {"HAULSIGHT_DATA_DIR": str(tmp_path / "data")}
     assert expected in haulsight("catalog", command, tmp_path / "list.txt", env=env).stderr
+
+
+def test_an_empty_list_replaces_nothing(api):
+    answer = api.post("/v1/imports/classes?replace=true", files={"file": ("a.csv", b"name\n")})
+    assert refused(answer, 422) == "a.csv: no classes are listed"
+    assert api.everything("/v1/logos", q="FedEx")

@@ -41,12 +41,6 @@ class Catalog:
     pictures: list[tuple[str, Path]]  # each with its class's name
     tuning: Tuning | None = None
 
-    def to_import(self, name: str) -> "Catalog":
-        """An empty one is a mistake, and with `replace` would delete every class."""
-        if not self.classes:
-            raise BadInputError(f"{name}: no classes are listed")
-        return self
-
 
 def gallery_folder(catalog: Path, name: str) -> Path:
     return catalog / "gallery" / _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", name)

@@ -36,7 +36,7 @@ def import_(
     from haulsight.store.site import open_database
     from haulsight.store.transfer import import_catalog
 
-    catalog, settings = read_catalog(source).to_import(str(source)), Settings()
+    catalog, settings = read_catalog(source), Settings()
     database, runner = open_database(settings), open_runner(settings)
     batch = Batch("Describing", settings.threads)
     made = batch.each(
@@ -44,7 +44,9 @@ def import_(
     )
     pictures = [picture for picture in made if not isinstance(picture, FileError)]
     batch.finish()
-    changes = import_catalog(database, COMMAND_LINE, catalog, pictures, replace, dry_run)
+    changes = import_catalog(
+        database, COMMAND_LINE, str(source), catalog, pictures, replace, dry_run
+    )
     counts = ", ".join(f"{count:,} {what}" for what, count in vars(changes).items())
     _report(f"{len(catalog.classes):,} classes ({counts}) and {len(pictures):,} pictures", dry_run)
 

@@ -43,7 +43,8 @@ HOURS = (*range(24), *range(5, 20), *range(7, 17))
 
 
 def generate_traffic(site: Site) -> None:
-    import_catalog(site.database, "demo", Catalog(CLASSES, []), [], replace=True, dry_run=False)
+    catalog = Catalog(CLASSES, [])
+    import_catalog(site.database, "demo", "the demo", catalog, [], replace=True, dry_run=False)
     chance, roads = random.Random(0), [draw_road(960, 480, seed) for seed in range(len(CAMERAS))]
     start = (now() - timedelta(days=DAYS)).replace(hour=0, minute=0)
     for number in range(FRAMES):

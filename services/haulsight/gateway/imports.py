@@ -31,8 +31,9 @@ def import_classes(
     replace: Annotated[bool, Query(description="Also delete the classes not listed")] = False,
 ) -> ClassChanges:
     """A class list, as CSV or XLSX."""
-    catalog = Catalog(parse_classes(file.file, file_name(file)), []).to_import(file_name(file))
-    return transfer.import_catalog(site.database, actor, catalog, [], replace, dry_run)
+    name = file_name(file)
+    catalog = Catalog(parse_classes(file.file, name), [])
+    return transfer.import_catalog(site.database, actor, name, catalog, [], replace, dry_run)
 
 
 @router.post("/naics")

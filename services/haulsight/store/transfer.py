@@ -28,12 +28,15 @@ class NaicsChanges:
 def import_catalog(
     database: Database,
     actor: str,
+    source: str,
     catalog: Catalog,
     pictures: list[GalleryPictureRow],
     replace: bool,
     dry_run: bool,
 ) -> ClassChanges:
     """All or nothing. `pictures` are the catalog's, in its order."""
+    if not catalog.classes:
+        raise BadInputError(f"{source}: no classes are listed")
     with database.write() as session:
         rows, changes = put_classes(session, catalog.classes, replace)
         for (name, _), picture in zip(catalog.pictures, pictures, strict=True):

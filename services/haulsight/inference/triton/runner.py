@@ -41,18 +41,18 @@ class TritonRunner:
         return np.asarray(answer.as_numpy(OUTPUT), np.float32)
 
     def prepare(self, *models: Model) -> None:
-        for model, name in (
-            (each, triton_name(each, size)) for each in models for size in each.sizes
-        ):
-            with self._reaching():
-                ready = self._client.is_model_ready(
-                    name, str(model.version), client_timeout=READY_TIMEOUT_S
-                )
-            if not ready:
-                raise UnavailableError(
-                    f"Triton at {self._address} has no version {model.version} of {name}. "
-                    "Write its repository with `haulsight models repository`."
-                )
+        for model in models:
+            for size in model.sizes:
+                self._require(triton_name(model, size), str(model.version))
+
+    def _require(self, name: str, version: str) -> None:
+        with self._reaching():
+            ready = self._client.is_model_ready(name, version, client_timeout=READY_TIMEOUT_S)
+        if not ready:
+            raise UnavailableError(
+                f"Triton at {self._address} has no version {version} of {name}. "
+                "Write its repository with `haulsight models repository`."
+            )
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
